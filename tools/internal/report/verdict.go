@@ -1,0 +1,36 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+)
+
+// IsDefect is false for an entry that only marks a gap in the model.
+func (f *Finding) IsDefect() bool { return f.Class != ClassUnmodelled }
+
+// Key names a finding as `expected_findings` does: "abort:prog.osp:4". Findings with one key are one defect.
+func (f *Finding) Key() string { return fmt.Sprintf("%s:%s:%d", f.Class, f.File, f.Line) }
+
+// Decide sets the verdict from the findings and the reasons for incompleteness.
+// Whoever fills in a report must give a reason for every path that did not end normally or in a finding.
+func (r *Report) Decide() {
+	switch {
+	case slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.IsDefect() }):
+		r.Verdict = VerdictFindings
+	case len(r.Findings) > 0 || len(r.Incomplete) > 0:
+		r.Verdict = VerdictIncomplete
+	default:
+		r.Verdict = VerdictExhausted
+	}
+}
+
+// Reproduced counts the findings that a native run confirmed.
+func (r *Report) Reproduced() int {
+	count := 0
+	for i := range r.Findings {
+		if r.Findings[i].Replay == ReplayReproduced {
+			count++
+		}
+	}
+	return count
+}
