@@ -1,0 +1,156 @@
+package builtin
+
+// table has one row for all the builtins that share a description. Dialects
+// defaults to Both, and Impl to Runtime.
+var table = []Func{
+	// Input and output. The checker renders print's argument, so that the
+	// core.Builtin always receives a string.
+	{Name: "print", Type: "(a) -> Unit", Class: Printable},
+	{Name: "toString", Type: "(a) -> string", Class: Printable, Impl: Desugared},
+	{Name: "input", Type: "() -> string"},
+	{Name: "readFile", Type: "(string) -> Result<string>"},
+	{Name: "writeFile", Type: "(string, string) -> Result<int>"},
+	{Name: "random", Type: "() -> int"},
+	{Name: "randomBelow", Type: "(int) -> Result<int>"},
+
+	// Tests and preconditions.
+	{Name: "test", Type: "(string, () -> a) -> Unit", Impl: Lowered, Shadowable: true},
+	{Name: "expect", Type: "(a, b) -> Unit", Class: Assertable, Impl: Lowered, Shadowable: true},
+	{Name: "check", Type: "(string, a, b) -> Unit", Class: Assertable, Impl: Lowered, Shadowable: true},
+	{Name: "expectTrue expectFalse", Type: "(bool) -> Unit", Impl: Desugared, Shadowable: true},
+	{Name: "checkTrue checkFalse", Type: "(string, bool) -> Unit", Impl: Desugared, Shadowable: true},
+	{Name: "expectAll", Type: "(List<bool>) -> Unit", Impl: Desugared, Shadowable: true},
+	{Name: "checkAll", Type: "(string, List<bool>) -> Unit", Impl: Desugared, Shadowable: true},
+	{Name: "assume", Type: "(bool) -> Unit", Shadowable: true},
+
+	// Numbers.
+	{Name: "abs", Type: "(int) -> Result<int, MathError>", Dialects: V016, Impl: Desugared},
+	{Name: "abs", Type: "(a) -> a", Class: Numeric, Dialects: Current, Impl: Desugared},
+	{Name: "intDiv", Type: "(int, int) -> Result<int>", Dialects: V016, Impl: Desugared},
+	{Name: "intDiv", Type: "(int, int) -> int", Dialects: Current, Impl: Desugared},
+	{Name: "checkedAdd checkedSub checkedMul", Type: "(int, int) -> Result<int>", Impl: Desugared},
+	{Name: "toFloat", Type: "(int) -> float", Impl: Desugared},
+	{Name: "min max", Type: "(a, a) -> a", Class: Numeric, Dialects: Current, Impl: Desugared, Shadowable: true},
+	{Name: "wrapAdd wrapSub wrapMul satAdd satSub satMul", Type: "(int, int) -> int", Dialects: Current},
+	{Name: "bitAnd bitOr bitXor shiftLeft shiftRight shiftRightLogical", Type: "(int, int) -> int", Dialects: Current},
+	{Name: "bitNot", Type: "(int) -> int", Dialects: Current},
+	{Name: "sqrt exp ln log2 log10 log1p expm1 erf erfc floor ceil trunc round float32", Type: "(float) -> float", Dialects: Current},
+	{Name: "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh", Type: "(float) -> float", Dialects: Current},
+	{Name: "pow atan2 hypot fmod copysign", Type: "(float, float) -> float", Dialects: Current},
+	{Name: "floatBits float32Bits", Type: "(float) -> int", Dialects: Current},
+	{Name: "floatFromBits float32FromBits", Type: "(int) -> float", Dialects: Current},
+	{Name: "floatToInt", Type: "(float) -> Result<int>", Dialects: Current},
+
+	// Strings.
+	{Name: "length", Type: "(a) -> int", Class: Sized, Impl: Desugared},
+	{Name: "isEmpty", Type: "(a) -> bool", Class: Sized, Impl: Desugared},
+	{Name: "contains startsWith endsWith", Type: "(string, string) -> bool"},
+	{Name: "indexOf", Type: "(string, string) -> Result<int>"},
+	{Name: "split", Type: "(string, string) -> Result<List<string>>"},
+	{Name: "join", Type: "(List<string>, string) -> string"},
+	{Name: "lines words", Type: "(string) -> List<string>"},
+	{Name: "parseInt", Type: "(string) -> Result<int>"},
+	{Name: "parseFloat", Type: "(string) -> Result<float>"},
+	{Name: "replace", Type: "(string, string, string) -> Result<string>"},
+	{Name: "repeat", Type: "(string, int) -> Result<string>"},
+	{Name: "substring", Type: "(string, int, int) -> Result<string>"},
+	{Name: "take drop", Type: "(string, int) -> string"},
+	{Name: "padStart padEnd", Type: "(string, int, string) -> Result<string>"},
+	{Name: "toUpperCase toLowerCase trim trimStart trimEnd reverse", Type: "(string) -> string"},
+	{Name: "byteLength", Type: "(string) -> int"},
+	{Name: "byteAt codePointAt", Type: "(string, int) -> Result<int>"},
+	{Name: "codePointWidth", Type: "(int) -> Result<int>"},
+	{Name: "fromCodePoint", Type: "(int) -> Result<string>"},
+	{Name: "stringIndex", Type: "(string, int) -> Result<string>", Hidden: true},
+
+	// Iterators.
+	{Name: "range", Type: "(int, int) -> Iterator<int>", Impl: Lowered},
+	{Name: "map", Type: "(Iterator<a>, (a) -> b) -> Iterator<b>", Impl: Lowered},
+	{Name: "filter", Type: "(Iterator<a>, (a) -> bool) -> Iterator<a>", Impl: Lowered},
+	{Name: "fold", Type: "(Iterator<a>, b, (b, a) -> b) -> b", Impl: Lowered},
+	{Name: "forEach", Type: "(Iterator<a>, (a) -> Unit) -> Unit", Impl: Lowered},
+	{Name: "toList", Type: "(Iterator<a>) -> List<a>", Dialects: Current, Impl: Lowered},
+
+	// Lists.
+	{Name: "List", Type: "() -> List<a>", Impl: Desugared},
+	{Name: "listAppend listPrepend", Type: "(List<a>, a) -> List<a>"},
+	{Name: "listConcat", Type: "(List<a>, List<a>) -> List<a>"},
+	{Name: "listReverse", Type: "(List<a>) -> List<a>"},
+	{Name: "listLength", Type: "(List<a>) -> int"},
+	{Name: "listGet", Type: "(List<a>, int) -> Result<a>"},
+	{Name: "listContains", Type: "(List<a>, a) -> bool", Class: Equatable, Impl: Lowered},
+	{Name: "forEachList", Type: "(List<a>, (a) -> Unit) -> Unit", Impl: Lowered},
+	{Name: "mapList", Type: "(List<a>, (a) -> b) -> List<b>", Dialects: Current, Impl: Lowered},
+	{Name: "filterList", Type: "(List<a>, (a) -> bool) -> List<a>", Dialects: Current, Impl: Lowered},
+	{Name: "foldList", Type: "(List<a>, b, (b, a) -> b) -> b", Dialects: Current, Impl: Lowered},
+	{Name: "listSort", Type: "(List<a>) -> List<a>", Class: Sortable, Dialects: Current, Impl: Lowered},
+	{Name: "listSortBy", Type: "(List<a>, (a, a) -> int) -> List<a>", Dialects: Current, Impl: Lowered},
+	{Name: "structuralEquals", Type: "(a, a) -> bool", Class: Structural, Dialects: Current, Impl: Desugared},
+
+	// Maps. A map literal is a chain of mapSet calls.
+	{Name: "Map", Type: "() -> Map<string, a>"},
+	{Name: "mapSet", Type: "(Map<string, a>, string, a) -> Map<string, a>"},
+	{Name: "mapGet", Type: "(Map<string, a>, string) -> Result<a>"},
+	{Name: "mapRemove", Type: "(Map<string, a>, string) -> Map<string, a>"},
+	{Name: "mapMerge", Type: "(Map<string, a>, Map<string, a>) -> Map<string, a>"},
+	{Name: "mapContains", Type: "(Map<string, a>, string) -> bool"},
+	{Name: "mapLength", Type: "(Map<string, a>) -> int"},
+	{Name: "mapKeys", Type: "(Map<string, a>) -> List<string>"},
+	{Name: "mapValues", Type: "(Map<string, a>) -> List<a>"},
+
+	// JSON documents.
+	{Name: "jsonParse", Type: "(string) -> Result<int>"},
+	{Name: "jsonGet", Type: "(int, string) -> Result<string>"},
+	{Name: "jsonLength", Type: "(int, string) -> int"},
+	{Name: "jsonFree", Type: "(int) -> Result<int>"},
+
+	// Fibers. `yield v` is yield() after v is evaluated.
+	{Name: "spawn", Type: "(() -> a) -> Fiber<a>", Impl: Lowered, Hidden: true},
+	{Name: "await", Type: "(Fiber<a>) -> a", Impl: Lowered},
+	{Name: "fiberDone", Type: "(Fiber<a>) -> int", Impl: Lowered},
+	{Name: "yield", Type: "() -> Unit", Impl: Lowered},
+	{Name: "fiber_yield", Type: "(int) -> int", Impl: Desugared},
+	{Name: "sleep", Type: "(int) -> Unit", Impl: Lowered},
+	{Name: "Channel", Type: "(int) -> Channel<a>", Impl: Lowered},
+	{Name: "send", Type: "(Channel<a>, a) -> Unit", Impl: Lowered},
+	{Name: "recv", Type: "(Channel<a>) -> a", Impl: Lowered},
+
+	// GPU buffers, which are lists on the host. toGpu also takes an Iterator<a>.
+	{Name: "toGpu", Type: "(List<a>) -> GpuBuffer<a>", Class: Scalar, Impl: Lowered},
+	{Name: "fromGpu", Type: "(GpuBuffer<a>) -> List<a>", Class: Scalar, Impl: Lowered},
+	{Name: "gpuLength", Type: "(GpuBuffer<a>) -> int", Class: Scalar, Impl: Lowered},
+	{Name: "gpuGet", Type: "(GpuBuffer<a>, int) -> Result<a>", Class: Scalar, Impl: Lowered},
+	{Name: "gpuIota", Type: "(int) -> GpuBuffer<int>", Impl: Lowered},
+	{Name: "gpuMap", Type: "(GpuBuffer<a>, (a) -> b) -> GpuBuffer<b>", Class: Scalar, Impl: Lowered},
+	{Name: "gpuFilter", Type: "(GpuBuffer<a>, (a) -> bool) -> GpuBuffer<a>", Class: Scalar, Impl: Lowered},
+	{Name: "gpuFold", Type: "(GpuBuffer<a>, b, (b, a) -> b) -> b", Class: Scalar, Impl: Lowered},
+	{Name: "gpuScan", Type: "(GpuBuffer<a>, a, (a, a) -> a) -> GpuBuffer<a>", Class: Scalar, Impl: Lowered},
+	{Name: "gpuZipWith", Type: "(GpuBuffer<a>, GpuBuffer<b>, (a, b) -> c) -> GpuBuffer<c>", Class: Scalar, Impl: Lowered},
+	{Name: "gpuDevice", Type: "() -> string", Impl: Lowered},
+
+	// The terminal.
+	{Name: "termReadKey", Type: "() -> Result<string>"},
+	{Name: "termRawMode", Type: "(int) -> Unit"},
+	{Name: "termCols termRows termClear termHideCursor termShowCursor", Type: "() -> int"},
+	{Name: "termMoveCursor", Type: "(int, int) -> int"},
+
+	// HTTP, WebSockets and processes.
+	{Name: "httpCreateClient", Type: "(string, int) -> int"},
+	{Name: "httpCloseClient httpResponseStatus httpStopServer", Type: "(int) -> int"},
+	{Name: "httpGet httpDelete", Type: "(int, string, string) -> int"},
+	{Name: "httpPost httpPut", Type: "(int, string, string, string) -> int"},
+	{Name: "httpGetResponse", Type: "(int, string, string) -> Result<int>"},
+	{Name: "httpResponseBody", Type: "(int) -> Result<string>"},
+	{Name: "httpResponseHeader", Type: "(int, string) -> Result<string>"},
+	{Name: "httpResponseFree", Type: "(int) -> Result<int>"},
+	{Name: "httpCreateServer", Type: "(int, string) -> int"},
+	{Name: "httpListen", Type: "(int, (string, string, string, string) -> HttpResponse) -> int"},
+	{Name: "websocketCreateServer", Type: "(int, string, string) -> int"},
+	{Name: "websocketServerListen websocketClose", Type: "(int) -> int"},
+	{Name: "websocketServerBroadcast websocketSend", Type: "(int, string) -> int"},
+	{Name: "websocketKeepAlive", Type: "() -> Unit"},
+	{Name: "websocketConnect", Type: "(string) -> int"},
+	{Name: "spawnProcess", Type: "(string, (int, int, string) -> Unit) -> Result<int>"},
+	{Name: "awaitProcess", Type: "(int) -> int"},
+	{Name: "cleanupProcess", Type: "(int) -> Unit"},
+}
