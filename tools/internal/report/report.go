@@ -60,6 +60,7 @@ type Report struct {
 	Explored      Explored     `json:"explored"`
 	Findings      []Finding    `json:"findings"`
 	Incomplete    []Incomplete `json:"incomplete"`
+	Waiting       []Waiting    `json:"waiting,omitempty"` // where the unfinished paths stood, the busiest line first
 	Skipped       []Skipped    `json:"skipped"`
 	Functions     []Function   `json:"functions,omitempty"` // a row for each function that --all-fns hunted
 	Fuzzing       *Fuzzing     `json:"fuzzing,omitempty"`
@@ -151,6 +152,13 @@ type Incomplete struct {
 	Paths    uint64 `json:"paths,omitempty"`
 	Function string `json:"function,omitempty"`
 	Hint     string `json:"hint,omitempty"` // what would help; if empty, renderers derive it from Reason
+}
+
+// Waiting counts the unfinished paths at one line of the user's code.
+type Waiting struct {
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	Paths uint64 `json:"paths"`
 }
 
 // Skipped is a function that cannot be hunted.

@@ -17,11 +17,16 @@ func (r *Report) Decide() {
 	switch {
 	case slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.IsDefect() }):
 		r.Verdict = VerdictFindings
-	case len(r.Findings) > 0 || len(r.Incomplete) > 0:
+	case !r.complete():
 		r.Verdict = VerdictIncomplete
 	default:
 		r.Verdict = VerdictExhausted
 	}
+}
+
+// complete reports whether every path within the bounds was followed to its end.
+func (r *Report) complete() bool {
+	return len(r.Incomplete) == 0 && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return !f.IsDefect() })
 }
 
 // Reproduced counts the findings that a native run confirmed.

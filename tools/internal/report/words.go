@@ -1,0 +1,210 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+)
+
+// meanings says in plain words what each class of finding is.
+var meanings = map[Class]string{
+	ClassMemory:     "the program uses memory that it does not own",
+	ClassAbort:      "the program aborts",
+	ClassArith:      "an arithmetic operation overflows or divides by zero",
+	ClassUB:         "the program has undefined behaviour",
+	ClassUninit:     "the program uses a value that was never set",
+	ClassLeak:       "this block is never freed",
+	ClassMatch:      "no arm of this match fits the value",
+	ClassExpect:     "an expectation does not hold",
+	ClassStack:      "recursion runs out of stack",
+	ClassHang:       "the program never ends",
+	ClassUnmodelled: "the hunt cannot follow the program past this point",
+}
+
+func (c Class) meaning() string {
+	if meaning, known := meanings[c]; known {
+		return meaning
+	}
+	return "the program fails"
+}
+
+// place is "file:line:column", as far as they are known.
+func (f *Finding) place() string {
+	switch {
+	case f.File == "":
+		return "<unknown>"
+	case f.Column > 0:
+		return fmt.Sprintf("%s:%d:%d", Plain(f.File), f.Line, f.Column)
+	default:
+		return fmt.Sprintf("%s:%d", Plain(f.File), f.Line)
+	}
+}
+
+// severity is "error" only for what is confirmed, or was never meant to be.
+func (f *Finding) severity() string {
+	switch {
+	case !f.IsDefect():
+		return "note"
+	case f.Replay == ReplayEngineOnly:
+		return "warning"
+	default:
+		return "error"
+	}
+}
+
+func (f *Finding) replayWords() string {
+	words := map[Replay]string{
+		ReplayReproduced: "reproduced on a native binary",
+		ReplayEngineOnly: "seen only by the engine; the native binary did not fail this way",
+	}[f.Replay]
+	if words == "" {
+		words = "skipped"
+	}
+	if f.ReplayDetail != "" {
+		words += " (" + Plain(f.ReplayDetail) + ")"
+	}
+	return words
+}
+
+// shownFrames is how many calls of a deep stack people are shown.
+const shownFrames = 12
+
+// facts describes a finding below its source line.
+func (f *Finding) facts() []fact {
+	var facts []fact
+	for i, frame := range f.Stack {
+		label := "called by"
+		if i == 0 {
+			label = "in"
+		}
+		if i == shownFrames {
+			facts = append(facts, fact{label, "… " + count(len(f.Stack)-i, "more call")})
+			break
+		}
+		facts = append(facts, fact{label, Plain(fmt.Sprintf("%s at %s:%d", frame.Function, frame.File, frame.Line))})
+	}
+	if len(f.Stack) == 0 && f.Function != "" {
+		facts = append(facts, fact{"in", Plain(f.Function)})
+	}
+	facts = append(facts, f.inputFacts()...)
+	if f.IsDefect() {
+		facts = append(facts, fact{"replay", f.replayWords()})
+	}
+	if f.Reproduce != "" {
+		facts = append(facts, fact{"reproduce", Plain(f.Reproduce)})
+	}
+	return facts
+}
+
+// hints pairs words of an engine's reason with what helps. The first match wins.
+var hints = []struct{ word, hint string }{
+	{"interrupt", ""},
+	{"solver", "lower --input-bytes, or hunt one function with --fn"},
+	{"query", "lower --input-bytes, or hunt one function with --fn"},
+	{"memory", "raise --max-memory, or lower --input-bytes"},
+	{"depth", "raise --max-depth"},
+	{"float", "use --engine builtin, which solves for floats"},
+	{"symbolic size", "use --engine builtin, which solves for sizes"},
+	{"step", "raise --max-steps (max_steps in a rule), or lower --input-bytes (input_bytes)"},
+	{"instruction", "raise --max-steps (max_steps in a rule), or lower --input-bytes (input_bytes)"},
+	{"time", "raise --max-time, or lower --input-bytes"},
+	{"halt", "raise --max-time or --max-steps, or lower --input-bytes"},
+}
+
+func (i Incomplete) hint() string {
+	if i.Hint != "" {
+		return Plain(i.Hint)
+	}
+	for _, candidate := range hints {
+		if strings.Contains(strings.ToLower(i.Reason), candidate.word) {
+			return candidate.hint
+		}
+	}
+	return ""
+}
+
+func (i Incomplete) words() string {
+	words := Plain(i.Reason)
+	if i.Function != "" {
+		words = Plain(i.Function) + ": " + words
+	}
+	if i.Paths > 0 {
+		words += " (" + count(i.Paths, "path") + ")"
+	}
+	return words
+}
+
+func (w Waiting) words() string {
+	return fmt.Sprintf("%s:%d (%s)", Plain(w.File), w.Line, count(w.Paths, "unfinished path"))
+}
+
+// scope states the bounds for which the verdict speaks.
+func (r *Report) scope() string {
+	parts := []string{"inputs of up to " + count(r.InputBytes, "byte")}
+	if b := r.Bounds; b != nil {
+		for _, bound := range []struct {
+			value int
+			words string
+		}{
+			{b.CollectionSize, "collections of up to " + count(b.CollectionSize, "element")},
+			{b.RecursionDepth, "values nested up to " + count(b.RecursionDepth, "level")},
+			{b.Schedules, "up to " + count(b.Schedules, "scheduling choice")},
+			{b.Calls, "up to " + count(b.Calls, "call")},
+		} {
+			if bound.value > 0 {
+				parts = append(parts, bound.words)
+			}
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// summary follows the verdict's name, and claims no more than was explored.
+func (r *Report) summary() string {
+	switch r.Verdict {
+	case VerdictExhausted:
+		if len(r.Skipped) > 0 {
+			return fmt.Sprintf("no path fails for %s; %s skipped", r.scope(), count(len(r.Skipped), "function"))
+		}
+		return "no path fails for " + r.scope()
+	case VerdictFindings:
+		defects := 0
+		for i := range r.Findings {
+			if r.Findings[i].IsDefect() {
+				defects++
+			}
+		}
+		summary := fmt.Sprintf("%s, %d reproduced, for %s", count(defects, "defect"), r.Reproduced(), r.scope())
+		if !r.complete() {
+			summary += "; unexplored paths may hold more"
+		}
+		return summary
+	default:
+		return "nothing was found, but not every path was explored for " + r.scope()
+	}
+}
+
+// effort says what the engine did.
+func (r *Report) effort() string {
+	effort := fmt.Sprintf("%s (%s ended normally), %s", count(r.Explored.Paths, "path"),
+		grouped(r.Explored.Completed), count(r.Explored.Instructions, "instruction"))
+	if r.Fuzzing != nil {
+		effort += ", " + count(r.Fuzzing.Runs, "libFuzzer run")
+	}
+	if r.Explored.Elapsed != "" {
+		effort += ", " + Plain(r.Explored.Elapsed)
+	}
+	effort += "; engine " + Plain(r.Engine)
+	if r.Dialect != "" {
+		effort += ", dialect " + Plain(r.Dialect)
+	}
+	return effort
+}
+
+// spending says how the steps were divided, if the engine counted them.
+func (r *Report) spending() string {
+	if r.Explored.Steps <= r.Explored.Instructions {
+		return ""
+	}
+	running := 100 * float64(r.Explored.Instructions) / float64(r.Explored.Steps)
+	return fmt.Sprintf("%s: %.0f%% running the program, %.0f%% solving", count(r.Explored.Steps, "step"), running, 100-running)
+}
