@@ -1,0 +1,131 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rules_hunt/tools/internal/irtext"
+	"rules_hunt/tools/internal/toolchain"
+)
+
+var (
+	providedPrefixes = []string{"llvm.", "klee_", "__ubsan_handle_"}
+	providedByBoth   = []string{
+		"malloc", "calloc", "realloc", "free", "memalign", "aligned_alloc",
+		"abort", "exit", "_exit", "_Exit", "__assert_fail",
+		"memcpy", "memmove", "memset", "memcmp", "bcmp",
+	}
+	// builtinOnly cannot be written in C. On KLEE each is an unmodelled stop.
+	builtinOnly = []string{
+		"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "longjmp", "_longjmp", "siglongjmp",
+	}
+	// unwinders run only while an exception is in flight, and the throw is what is missing then.
+	unwinders = []string{"__gxx_personality_v0", "__gcc_personality_v0"}
+)
+
+// provides says whether the engine itself defines a symbol.
+func (e Engine) provides(name string) bool {
+	return slices.Contains(providedByBoth, name) ||
+		slices.ContainsFunc(providedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
+		e != KLEE && slices.Contains(builtinOnly, name)
+}
+
+// Missing is a symbol that neither the program, the model nor the engine defines.
+type Missing struct {
+	Name  string
+	Users []string // the functions and variables that mention it
+}
+
+// OpenModuleError is the failure of ClosedCheck.
+type OpenModuleError struct {
+	Missing []Missing
+}
+
+func (e *OpenModuleError) Error() string {
+	var b strings.Builder
+	b.WriteString("the program uses symbols that neither it nor the libc model defines:\n")
+	for _, missing := range e.Missing {
+		fmt.Fprintf(&b, "  %s, used by %s\n", missing.Name, strings.Join(missing.Users, ", "))
+	}
+	b.WriteString("add the sources that define them, or make them unmodelled stops with --allow-undefined (allow_undefined in a rule)")
+	return b.String()
+}
+
+// ClosedCheck makes sure that a module from Link leaves undefined only what the engine provides.
+// If not, the error is an *OpenModuleError. It uses llvm-nm, and llvm-dis to name the users.
+func ClosedCheck(ctx context.Context, tools toolchain.Toolchain, module string, engine Engine) error {
+	args := []string{"--undefined-only", "--format=bsd", operand(module)}
+	listing, err := invocation{tool: "llvm-nm", args: args}.run(ctx, tools)
+	if err != nil {
+		return err
+	}
+	var missing []Missing
+	for line := range strings.Lines(string(listing)) {
+		// A weak reference, marked w, may stay undefined.
+		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "U "); ok && !engine.provides(name) {
+			missing = append(missing, Missing{Name: name})
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+
+	text, err := invocation{tool: "llvm-dis", args: []string{"-o", "-", operand(module)}}.run(ctx, tools)
+	if err != nil {
+		return err
+	}
+	users := map[string][]string{}
+	for _, symbol := range irtext.Parse(string(text)).Symbols {
+		user := strings.TrimPrefix(irtext.Plain(irtext.BaseName(symbol.Name)), "__real_")
+		for _, used := range symbol.Uses() {
+			users[irtext.Plain(used)] = append(users[irtext.Plain(used)], user)
+		}
+	}
+	for i := range missing {
+		missing[i].Users = slices.Compact(slices.Sorted(slices.Values(users[missing[i].Name])))
+	}
+	return &OpenModuleError{Missing: missing}
+}
+
+// adaptToEngine defines what the engine lacks and the user has allowed to be absent.
+func adaptToEngine(module *irtext.Module, engine Engine, allowUndefined bool) {
+	for _, symbol := range slices.Clone(module.Symbols) {
+		name := irtext.Plain(symbol.Name)
+		switch {
+		case symbol.Defined || symbol.Weak:
+		case engine == KLEE && name == "klee_silent_exit":
+			// KLEE counts a silent exit among the paths that it lost, and leaves no other trace of
+			// it. A false assumption does leave one, so the verdict can tell the two apart.
+			module.Declare("declare void @klee_assume(i64)")
+			module.Define("define internal void @hunt.discard_path(i32) {\n  call void @klee_assume(i64 0)\n  unreachable\n}")
+			redirectAll(module, symbol, "hunt.discard_path")
+		case engine.provides(name):
+		case allowUndefined || slices.Contains(builtinOnly, name) || slices.Contains(unwinders, name):
+			stopAt(module, symbol)
+		}
+	}
+}
+
+func redirectAll(module *irtext.Module, from *irtext.Symbol, to string) {
+	module.Symbols = slices.DeleteFunc(module.Symbols, func(s *irtext.Symbol) bool { return s == from })
+	module.Rename(map[string]string{from.Name: to})
+}
+
+// stopAt ends, as unmodelled, each path that calls a missing function or touches a missing variable.
+func stopAt(module *irtext.Module, missing *irtext.Symbol) {
+	id := len(module.Symbols)
+	module.Declare("declare void @klee_report_error(ptr, i32, ptr, ptr)")
+	module.Define("@hunt.stop.suffix = private constant " + irtext.CString("unmodelled.err"))
+	module.Define(fmt.Sprintf("@hunt.stop.%d = private constant %s", id, irtext.CString("unmodelled: "+irtext.Plain(missing.Name))))
+	stop := fmt.Sprintf("  call void @klee_report_error(ptr @hunt.stop.%d, i32 0, ptr @hunt.stop.%[1]d, ptr @hunt.stop.suffix)", id)
+	if missing.Kind == irtext.Function {
+		module.Define(missing.Heading() + " {\n" + stop + "\n  unreachable\n}")
+		return
+	}
+	for _, symbol := range module.Symbols {
+		symbol.InsertBeforeUses(missing.Name, stop)
+	}
+	module.Define(fmt.Sprintf("@%s = global [0 x i8] zeroinitializer", missing.Name))
+}

@@ -1,0 +1,203 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rules_hunt/tools/internal/irtext"
+	"rules_hunt/tools/internal/outdir"
+	"rules_hunt/tools/internal/toolchain"
+)
+
+// MaxModuleBytes bounds the total size of the modules that go into one hunt.
+const MaxModuleBytes = 256 << 20
+
+// LinkOptions describe the module to hunt.
+type LinkOptions struct {
+	Inputs     []string // .ll and .bc files
+	Osprey     bool     // draw on the Osprey runtime as well as the libc model
+	Entry      string   // default main
+	InputBytes int      // the most bytes in each stream
+	Engine     Engine
+	// Wrap works as ld's --wrap does: each use of a symbol S, in the program or the model, goes to
+	// __wrap_S, and each use of __real_S goes to S. Wrapping main makes __wrap_main the entry.
+	Wrap []string
+	// AllowUndefined turns each use of a missing symbol into an unmodelled stop.
+	AllowUndefined bool
+	Out            string
+}
+
+// Link joins the inputs with as much of the runtime as they need, and keeps only what the entry
+// can reach. An edit to other code that moves no reached line leaves the output byte-identical.
+// It uses llvm-link and opt.
+func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) error {
+	entry := cmp.Or(opts.Entry, "main")
+	module, err := linkRuntime(ctx, tools, opts)
+	if err != nil {
+		return err
+	}
+	wrap(module, opts.Wrap)
+	if root := module.Lookup(entry); root == nil || !root.Defined {
+		return &NoEntryError{Entry: entry}
+	}
+	module.Define(fmt.Sprintf("@hunt_input_bytes = constant i64 %d", opts.InputBytes))
+	roots := []string{entry, "llvm.global_ctors", "llvm.global_dtors"}
+	module.Prune(roots, impliedBy(opts.Engine))
+	adaptToEngine(module, opts.Engine, opts.AllowUndefined)
+	module.Canonicalize()
+
+	args := []string{
+		"-passes=strip-nonlinetable-debuginfo,strip-dead-debug-info",
+		"-preserve-bc-uselistorder=false", "-o", "-",
+	}
+	code, err := invocation{tool: "opt", args: args, stdin: []byte(module.String())}.run(ctx, tools)
+	if err != nil {
+		return err
+	}
+	return outdir.WriteFile(opts.Out, code)
+}
+
+// Merge joins modules and drops nothing, as a library needs. It uses llvm-link.
+func Merge(ctx context.Context, tools toolchain.Toolchain, inputs []string, out string) error {
+	args := append(operands(inputs), "--suppress-warnings", "-o", "-")
+	code, err := invocation{tool: "llvm-link", args: args}.run(ctx, tools)
+	if err != nil {
+		return blameProgram(err)
+	}
+	return outdir.WriteFile(out, code)
+}
+
+// NoEntryError says that there is nowhere to start.
+type NoEntryError struct{ Entry string }
+
+func (e *NoEntryError) Error() string {
+	return fmt.Sprintf("the program defines no function %s to start from", e.Entry)
+}
+
+// linkRuntime returns the whole program with the runtime definitions that it lacks.
+func linkRuntime(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) (*irtext.Module, error) {
+	if err := checkSize(opts.Inputs); err != nil {
+		return nil, err
+	}
+	args := append(operands(opts.Inputs), "--suppress-warnings", "-S", "-o", "-")
+	text, err := invocation{tool: "llvm-link", args: args}.run(ctx, tools)
+	if err != nil {
+		return nil, blameProgram(err)
+	}
+	program := irtext.Parse(string(text))
+	if err := setTarget(program); err != nil {
+		return nil, err
+	}
+	demandImplied(program, opts)
+
+	libraries := []string{libcBitcode}
+	if opts.Osprey {
+		libraries = []string{ospreyBitcode, libcBitcode}
+	}
+	args = []string{"--only-needed", "--suppress-warnings", "--disable-verify", "-S", "-o", "-", "-"}
+	for _, name := range libraries {
+		path, err := runtimeFile(tools, name)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, path)
+	}
+	text, err = invocation{tool: "llvm-link", args: args, stdin: []byte(program.String())}.run(ctx, tools)
+	if err != nil {
+		return nil, err
+	}
+	return irtext.Parse(string(text)), nil
+}
+
+func checkSize(inputs []string) error {
+	var total int64
+	for _, input := range inputs {
+		info, err := os.Stat(input)
+		if err != nil {
+			return err
+		}
+		if total += info.Size(); total > MaxModuleBytes {
+			return fmt.Errorf("%s takes the program past the limit of %d MiB of LLVM code; hunt a smaller part of it", input, MaxModuleBytes>>20)
+		}
+	}
+	return nil
+}
+
+const dataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+
+// setTarget gives the module our one triple, and refuses code laid out for another machine.
+func setTarget(module *irtext.Module) error {
+	for _, line := range module.Header {
+		if triple, ok := strings.CutPrefix(line, "target triple = "); ok && !strings.HasPrefix(triple, `"x86_64-`) {
+			return fmt.Errorf("the module is for %s; compile it with --target=%s", triple, Triple)
+		}
+	}
+	module.Header = slices.DeleteFunc(module.Header, func(line string) bool { return strings.HasPrefix(line, "target ") })
+	module.Header = slices.Insert(module.Header, 0,
+		fmt.Sprintf("target datalayout = %q", dataLayout), fmt.Sprintf("target triple = %q", Triple))
+	return nil
+}
+
+// demandImplied mentions the functions that the program needs without naming them, so that
+// llvm-link takes them from the model. Prune drops the mention.
+func demandImplied(program *irtext.Module, opts LinkOptions) {
+	wanted := slices.Clone(opts.Wrap)
+	implied := impliedBy(opts.Engine)
+	for _, symbol := range program.Symbols {
+		wanted = append(wanted, implied(symbol)...)
+	}
+	for i, name := range wanted {
+		program.Declare(fmt.Sprintf("declare void @%s()", name))
+		program.Define(fmt.Sprintf("@hunt.wanted.%d = global ptr @%s", i, name))
+	}
+}
+
+var mathIntrinsic = regexp.MustCompile(`^llvm\.(sqrt|sin|cos|pow|exp|exp2|log|log2|log10|floor|ceil|trunc|round|rint|nearbyint|copysign)\.f(32|64)$`)
+
+// impliedBy names the libm function to which KLEE lowers a floating-point intrinsic.
+func impliedBy(engine Engine) func(*irtext.Symbol) []string {
+	return func(symbol *irtext.Symbol) []string {
+		if engine != KLEE {
+			return nil
+		}
+		switch match := mathIntrinsic.FindStringSubmatch(symbol.Name); {
+		case match == nil:
+			return nil
+		case match[2] == "32":
+			return []string{match[1] + "f"}
+		default:
+			return []string{match[1]}
+		}
+	}
+}
+
+func wrap(module *irtext.Module, symbols []string) {
+	if len(symbols) == 0 {
+		return
+	}
+	to := map[string]string{}
+	for _, name := range symbols {
+		to["__real_"+name] = name
+		if module.Lookup("__wrap_"+name) != nil {
+			to[name] = "__wrap_" + name
+		}
+	}
+	for _, symbol := range module.Symbols {
+		symbol.Redirect(to)
+	}
+	// A bare declaration gives way to the one with the right type.
+	for _, name := range symbols {
+		real, target := module.Lookup("__real_"+name), module.Lookup(name)
+		if real != nil && (target == nil || !target.Defined) {
+			module.Define(strings.Replace(real.Text, "@__real_"+name, "@"+name, 1))
+		}
+	}
+	if to["main"] != "" {
+		module.Rename(map[string]string{"__real_main": "hunt.unused", "main": "__real_main", "__wrap_main": "main"})
+	}
+}

@@ -1,0 +1,89 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"rules_hunt/tools/internal/replay"
+	"rules_hunt/tools/internal/report"
+	"rules_hunt/tools/internal/toolchain"
+)
+
+// Replayer runs witnesses on native builds of one program, and makes each build when it is first
+// needed. It may be used from several goroutines. Close it to remove the builds.
+type Replayer struct {
+	Tools toolchain.Toolchain
+	// Native describes the program; its Sanitizer and Out are ignored.
+	Native NativeOptions
+	// Binaries are builds that already exist; optional.
+	Binaries map[Sanitizer]string
+	Args     []string      // the program's arguments
+	Limits   replay.Limits // optional
+
+	mu      sync.Mutex
+	scratch string
+	builds  map[Sanitizer]func() (string, error)
+}
+
+// Run runs opts.Witness on the build that can show a finding of the class. It fills in the
+// options that concern the program.
+func (r *Replayer) Run(ctx context.Context, class report.Class, opts replay.Options) (*replay.Outcome, error) {
+	sanitizer := Address
+	if class == report.ClassUninit {
+		sanitizer = Memory
+	}
+	binary, err := r.Binary(ctx, sanitizer)
+	if ctx.Err() != nil {
+		return nil, errors.New("the hunt was interrupted before this replay")
+	} else if err != nil {
+		return nil, fmt.Errorf("the native build failed: %w", err)
+	}
+	opts.Binary, opts.Args, opts.Limits = absolute(binary), r.Args, r.Limits
+	opts.Symbolizer, opts.Leaks = symbolizer(r.Tools), class == report.ClassLeak
+	return replay.Run(ctx, opts)
+}
+
+// Binary returns the path of the build with that sanitizer.
+func (r *Replayer) Binary(ctx context.Context, sanitizer Sanitizer) (string, error) {
+	if path := r.Binaries[sanitizer]; path != "" {
+		return path, nil
+	}
+	build, err := r.builder(ctx, sanitizer)
+	if err != nil {
+		return "", err
+	}
+	return build()
+}
+
+func (r *Replayer) builder(ctx context.Context, sanitizer Sanitizer) (func() (string, error), error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.scratch == "" {
+		scratch, err := os.MkdirTemp("", "hunt-build-")
+		if err != nil {
+			return nil, err
+		}
+		r.scratch, r.builds = scratch, map[Sanitizer]func() (string, error){}
+	}
+	if r.builds[sanitizer] == nil {
+		opts := r.Native
+		opts.Sanitizer, opts.AllowUndefined = sanitizer, true
+		opts.Out = filepath.Join(r.scratch, "program-"+string(sanitizer))
+		r.builds[sanitizer] = sync.OnceValues(func() (string, error) {
+			return opts.Out, BuildNative(ctx, r.Tools, opts)
+		})
+	}
+	return r.builds[sanitizer], nil
+}
+
+// Close removes the builds. A nil Replayer has none.
+func (r *Replayer) Close() error {
+	if r == nil || r.scratch == "" {
+		return nil
+	}
+	return os.RemoveAll(r.scratch)
+}

@@ -1,0 +1,182 @@
+// Package replay runs a native binary on a witness, and judges whether it fails as the engine said.
+//
+// The binary is the user's program. It gets a scratch folder, an empty environment, and limits on
+// time, memory and output, but it is not sandboxed: it can do whatever the user can.
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"rules_hunt/tools/internal/finding"
+	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/proc"
+)
+
+// Limits bound one run. A zero field takes its default.
+type Limits struct {
+	Time        time.Duration
+	MemoryMB    int
+	OutputBytes int64 // of standard output and error together, and of each file written
+}
+
+// DefaultLimits are far above what a path that an engine has finished needs.
+var DefaultLimits = Limits{Time: 10 * time.Second, MemoryMB: 2560, OutputBytes: 64 << 20}
+
+// Options describe one run.
+type Options struct {
+	Binary     string // an absolute path
+	Args       []string
+	Witness    *ktest.Test
+	Symbolizer string // llvm-symbolizer's absolute path; without it, no line is checked
+	Leaks      bool   // look for leaks at exit
+	Limits     Limits
+	// Stdout and Stderr get a copy of the program's output; optional.
+	Stdout, Stderr io.Writer
+}
+
+// Outcome is how a run ended.
+type Outcome struct {
+	ExitCode int            // -1 after a signal
+	Signal   syscall.Signal // zero after an exit
+	Stderr   string         // its last part
+	TimedOut bool
+	Exceeded string // "memory" or "output", if the run passed that limit
+	Limits   Limits
+}
+
+// Run runs the binary once. An error means that it could not be run, or that ctx ended.
+func Run(ctx context.Context, opts Options) (*Outcome, error) {
+	limits := Limits{
+		Time:        cmp.Or(opts.Limits.Time, DefaultLimits.Time),
+		MemoryMB:    cmp.Or(opts.Limits.MemoryMB, DefaultLimits.MemoryMB),
+		OutputBytes: cmp.Or(opts.Limits.OutputBytes, DefaultLimits.OutputBytes),
+	}
+	scratch, err := os.MkdirTemp("", "hunt-replay-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	if scratch, err = filepath.Abs(scratch); err != nil {
+		return nil, err
+	}
+	if err := stage(scratch, opts.Witness); err != nil {
+		return nil, err
+	}
+	stdin, err := os.Open(filepath.Join(scratch, stdinFile))
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+
+	limited, cancel := context.WithTimeout(ctx, limits.Time)
+	defer cancel()
+	budget := &outputBudget{limit: limits.OutputBytes, stop: cancel}
+	stderr := &proc.Tail{Size: 256 << 10}
+	cmd := proc.Command(limited, 0, opts.Binary, opts.Args...)
+	cmd.Dir, cmd.Env, cmd.Stdin = filepath.Join(scratch, workFolder), environment(scratch, opts, limits), stdin
+	cmd.Stdout = io.MultiWriter(budget, cmp.Or(opts.Stdout, io.Discard))
+	cmd.Stderr = io.MultiWriter(budget, stderr, cmp.Or(opts.Stderr, io.Discard))
+	if err := cmd.Start(); err != nil {
+		return nil, fmt.Errorf("cannot start the native program: %w", err)
+	}
+	// These fail only if the program has already ended.
+	_ = unix.Prlimit(cmd.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: uint64(limits.OutputBytes), Max: uint64(limits.OutputBytes)}, nil)
+	_ = unix.Prlimit(cmd.Process.Pid, unix.RLIMIT_CORE, &unix.Rlimit{}, nil)
+	_ = proc.Wait(cmd) // the status says how it ended
+	if ctx.Err() != nil {
+		return nil, errors.New("the hunt was interrupted during this replay")
+	}
+
+	outcome := &Outcome{ExitCode: cmd.ProcessState.ExitCode(), Stderr: stderr.String(), Limits: limits}
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		outcome.Signal = status.Signal()
+	}
+	switch {
+	case budget.spent.Load() > limits.OutputBytes || outcome.Signal == syscall.SIGXFSZ:
+		outcome.Exceeded = "output"
+	case strings.Contains(outcome.Stderr, "Sanitizer: hard rss limit exhausted"):
+		outcome.Exceeded = "memory"
+	case limited.Err() != nil && outcome.Signal == syscall.SIGKILL:
+		outcome.TimedOut = true
+	}
+	return outcome, nil
+}
+
+// The scratch folder's entries. The program runs in workFolder, so no recorded file can take the others' place.
+const (
+	witnessFile = "witness.ktest"
+	stdinFile   = "stdin"
+	workFolder  = "work"
+)
+
+// stage writes the witness, its standard input and its files.
+func stage(scratch string, witness *ktest.Test) error {
+	env, err := finding.Decode(witness)
+	if err != nil {
+		return fmt.Errorf("the witness is corrupt: %w", err)
+	}
+	work := filepath.Join(scratch, workFolder)
+	if err := errors.Join(
+		os.Mkdir(work, 0o755),
+		os.WriteFile(filepath.Join(scratch, witnessFile), witness.Encode(), 0o644),
+		os.WriteFile(filepath.Join(scratch, stdinFile), env.Stdin, 0o644),
+	); err != nil {
+		return err
+	}
+	for _, file := range env.Files {
+		if file.Path != "" && !filepath.IsLocal(file.Path) {
+			return fmt.Errorf("the program opens %q, which is outside the replay's scratch folder", file.Path)
+		}
+		if file.Missing {
+			continue
+		}
+		path := filepath.Join(work, file.Path)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(file.Bytes), 0o644)); err != nil {
+			return fmt.Errorf("cannot create the recorded file %q: %w", file.Path, errors.Unwrap(err))
+		}
+	}
+	return nil
+}
+
+func environment(scratch string, opts Options, limits Limits) []string {
+	common := fmt.Sprintf("halt_on_error=1:print_stacktrace=1:color=never:handle_abort=1:handle_sigill=1:handle_sigtrap=1:"+
+		"exitcode=%d:hard_rss_limit_mb=%d:allocator_may_return_null=1:stack_trace_format='%s'",
+		sanitizerExit, limits.MemoryMB, frameFormat)
+	if opts.Symbolizer == "" {
+		common += ":symbolize=0"
+	}
+	return []string{
+		"KTEST_FILE=" + filepath.Join(scratch, witnessFile),
+		"ASAN_SYMBOLIZER_PATH=" + opts.Symbolizer, "MSAN_SYMBOLIZER_PATH=" + opts.Symbolizer,
+		fmt.Sprintf("ASAN_OPTIONS=%s:detect_leaks=%t:detect_stack_use_after_return=1", common, opts.Leaks),
+		"MSAN_OPTIONS=" + common,
+		"UBSAN_OPTIONS=" + common + ":report_error_type=1",
+	}
+}
+
+// outputBudget stops a program that prints too much.
+type outputBudget struct {
+	limit int64
+	spent atomic.Int64
+	stop  func()
+}
+
+func (b *outputBudget) Write(p []byte) (int, error) {
+	if b.spent.Add(int64(len(p))) > b.limit {
+		b.stop()
+		return 0, io.ErrShortWrite
+	}
+	return len(p), nil
+}
