@@ -1,0 +1,242 @@
+// Package load turns an LLVM module into the engine's register code.
+//
+// Globals are laid out at once. A function is decoded when it is first called, and a source
+// position is looked up when it is first needed, so start-up does not grow with unreached code.
+// An instruction that the engine cannot run becomes a Fail, which matters only if a path gets there.
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"rules_hunt/tools/internal/engine/code"
+	"rules_hunt/tools/internal/engine/llvm"
+	"rules_hunt/tools/internal/engine/memory"
+)
+
+// A Program is a loaded module. Its methods are safe for concurrent use.
+type Program struct {
+	Functions    []*code.Function
+	Globals      []Global // Globals[i] lives in slot memory.FirstGlobalSlot + i
+	Constructors []*code.Function
+	Destructors  []*code.Function
+
+	segments atomic.Int32
+	byName   map[string]*code.Function
+
+	mu        sync.Mutex // guards LLVM and all below
+	module    *llvm.Module
+	sources   []source // by function index
+	functions map[llvm.Value]*code.Function
+	addresses map[llvm.Value]uint64
+	shapes    map[llvm.Type]*shape
+	files     map[llvm.Scope]string
+	byValue   llvm.Attribute
+	noInline  llvm.Attribute
+}
+
+// A Global is a global variable.
+type Global struct {
+	Name     string
+	Size     uint64
+	Content  []byte // nil when it is all zero
+	ReadOnly bool
+	Missing  bool // it has no definition that the engine can read
+}
+
+// source is the LLVM side of a function.
+type source struct {
+	value llvm.Value
+	sites []llvm.Value
+}
+
+// Open reads a .ll or .bc file with the LLVM library at libLLVM.
+func Open(libLLVM, path string) (*Program, error) {
+	if err := llvm.Open(libLLVM); err != nil {
+		return nil, err
+	}
+	module, err := llvm.Parse(path)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{
+		module:    module,
+		byName:    map[string]*code.Function{},
+		functions: map[llvm.Value]*code.Function{},
+		addresses: map[llvm.Value]uint64{},
+		shapes:    map[llvm.Type]*shape{},
+		files:     map[llvm.Scope]string{},
+		byValue:   llvm.AttributeNamed("byval"),
+		noInline:  llvm.AttributeNamed("noinline"),
+	}
+	for value := range module.Functions() {
+		p.declare(value, value.Name())
+	}
+	for _, name := range helpers {
+		p.declare(0, name)
+	}
+	if err := p.readGlobals(); err != nil {
+		module.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return p, nil
+}
+
+// Close frees the module. Nothing may be decoded or located afterwards.
+func (p *Program) Close() { p.module.Close() }
+
+// The functions that decoded code calls in place of some intrinsics, whatever the module defines.
+const (
+	CopyHelper     = "engine.memmove"
+	FillHelper     = "engine.memset"
+	UndefineHelper = "engine.undefine"
+)
+
+var helpers = []string{CopyHelper, FillHelper, UndefineHelper}
+
+func (p *Program) declare(value llvm.Value, name string) {
+	f := &code.Function{Name: name, Index: len(p.Functions), Defined: value != 0 && !value.IsDeclaration()}
+	p.Functions = append(p.Functions, f)
+	p.sources = append(p.sources, source{value: value})
+	p.byName[name], p.functions[value] = f, f
+	if p.addresses[value] = Address(f); value != 0 && !f.Defined && value.IsExternalWeak() {
+		p.addresses[value] = 0
+	}
+}
+
+// Function finds a definition or declaration by name, or returns nil.
+func (p *Program) Function(name string) *code.Function { return p.byName[name] }
+
+// functionSpacing leaves room for the words that UBSan reads just before a function.
+const functionSpacing = 16
+
+// Address is the value of a pointer to f.
+func Address(f *code.Function) uint64 {
+	return memory.SlotAddress(memory.CodeSlot) + uint64(f.Index+1)*functionSpacing
+}
+
+// CodeSize is the size of the object that function pointers point into.
+func (p *Program) CodeSize() uint64 { return uint64(len(p.Functions)+1) * functionSpacing }
+
+// FunctionAt is the function that a pointer names, or nil.
+func (p *Program) FunctionAt(address uint64) *code.Function {
+	offset := address - memory.SlotAddress(memory.CodeSlot) - functionSpacing
+	if offset%functionSpacing != 0 || offset/functionSpacing >= uint64(len(p.Functions)) {
+		return nil
+	}
+	return p.Functions[offset/functionSpacing]
+}
+
+// Segments is the number of segments decoded so far.
+func (p *Program) Segments() int { return int(p.segments.Load()) }
+
+// Body is the code of a defined function.
+func (p *Program) Body(f *code.Function) *code.Body {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	body := f.Body.Load()
+	if body == nil {
+		body = p.decode(f)
+		p.segments.Add(int32(len(body.Segments)))
+		f.Body.Store(body)
+	}
+	return body
+}
+
+func (p *Program) readGlobals() error {
+	var variables []llvm.Value
+	lists := map[string]llvm.Value{}
+	for value := range p.module.Globals() {
+		name := value.Name()
+		switch {
+		case strings.HasPrefix(name, "llvm."):
+			lists[name] = value
+		case name == "" && describesCheck(value):
+		case value.IsExternalWeak():
+			p.addresses[value] = 0
+		default:
+			p.addresses[value] = memory.SlotAddress(memory.FirstGlobalSlot + len(variables))
+			variables = append(variables, value)
+			p.Globals = append(p.Globals, Global{Name: name, ReadOnly: value.IsReadOnly()})
+		}
+	}
+	for i, value := range variables {
+		global := &p.Globals[i]
+		if global.Missing = value.IsDeclaration(); global.Missing {
+			continue
+		}
+		if global.Size = p.module.Size(value.ContentType()); global.Size > memory.MaxSize {
+			return fmt.Errorf("global %s is larger than 2 GiB", global.Name)
+		}
+		if initial := value.Initializer(); initial.Kind() != llvm.ZeroValue {
+			global.Content = make([]byte, global.Size)
+			global.Missing = attempt(func() { p.writeConstant(global.Content, initial) }) != ""
+		}
+	}
+	p.Constructors = p.byPriority(lists["llvm.global_ctors"])
+	p.Destructors = p.byPriority(lists["llvm.global_dtors"])
+	slices.Reverse(p.Destructors)
+	return nil
+}
+
+// describesCheck says whether a global only tells UBSan's handlers what to print.
+func describesCheck(global llvm.Value) (found bool) {
+	for user := range global.Users() {
+		if user.Opcode() != llvm.Call || !strings.HasPrefix(user.Callee().Name(), handlerPrefix) || user.Operand(0) != global {
+			return false
+		}
+		found = true
+	}
+	return found
+}
+
+// byPriority reads the list of constructors or of destructors.
+func (p *Program) byPriority(list llvm.Value) (functions []*code.Function) {
+	if list == 0 || list.IsDeclaration() {
+		return nil
+	}
+	entries := make([]llvm.Value, list.ContentType().ArrayLen())
+	for i := range entries {
+		entries[i] = list.Initializer().Element(i)
+	}
+	slices.SortStableFunc(entries, func(a, b llvm.Value) int { return cmp.Compare(a.Element(0).Uint(), b.Element(0).Uint()) })
+	for _, entry := range entries {
+		if f := p.directCallee(entry.Element(1)); f != nil {
+			functions = append(functions, f)
+		}
+	}
+	return functions
+}
+
+// directCallee is the function that a value names, through any aliases, or nil.
+func (p *Program) directCallee(value llvm.Value) *code.Function {
+	if f := p.functions[value]; f != nil {
+		return f
+	}
+	if value.Kind() == llvm.AliasValue {
+		return p.directCallee(value.Aliasee())
+	}
+	return nil
+}
+
+// unsupported is the panic that abandons one instruction or initialiser. It says what was met.
+type unsupported string
+
+// attempt runs decode, and returns what it could not handle, if anything.
+func attempt(decode func()) (what unsupported) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case unsupported:
+			what = cause
+		default:
+			panic(cause)
+		}
+	}()
+	decode()
+	return ""
+}
