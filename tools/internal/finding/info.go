@@ -27,7 +27,7 @@ const (
 	ReasonInterrupted = "interrupted"
 	ReasonTime        = "the time budget ran out"
 	ReasonSteps       = "the step budget ran out"
-	reasonUnfinished  = "the budget ran out with paths unfinished"
+	reasonUnfinished  = "the engine left paths unfinished"
 	reasonNoSummary   = "the engine stopped without writing its summary"
 )
 
@@ -78,14 +78,19 @@ func (r *reader) account(summary info, stopped uint64) {
 			r.lose("", reasonNoSummary, 0)
 		}
 	case partial <= stopped || listsLosses:
-	case slices.Contains(summary.reasons, ReasonInterrupted):
-		r.lose("", ReasonInterrupted, partial-stopped)
-	case slices.Contains(summary.reasons, ReasonTime):
-		r.lose("", ReasonTime, partial-stopped)
 	default:
-		r.lose("", reasonUnfinished, partial-stopped)
+		reason := reasonUnfinished
+		for _, halt := range []string{ReasonTime, ReasonSteps, ReasonInterrupted} {
+			if slices.Contains(summary.reasons, halt) {
+				reason = halt
+			}
+		}
+		r.lose("", reason, partial-stopped)
 	}
 }
+
+// Instructions returns how many instructions a run executed.
+func Instructions(dir string) uint64 { return readInfo(dir).counts["total instructions"] }
 
 // MarkIncomplete adds reasons to a run's summary.
 func MarkIncomplete(dir string, reasons ...string) error {
@@ -118,7 +123,7 @@ var loggedLosses = []struct {
 	{regexp.MustCompile(`found huge malloc|Allocating memory .*failed|Could not allocate`), "KLEE let an allocation fail that was too large for it"},
 	{regexp.MustCompile(`calling external: (\w+)`), "KLEE ran $1 outside the model"},
 	{regexp.MustCompile(`has module level assembly`), "KLEE ignored module-level assembly"},
-	{regexp.MustCompile(`WATCHDOG: time expired`), ReasonTime},
+	{regexp.MustCompile(`HaltTimer invoked|WATCHDOG: time expired`), ReasonTime},
 }
 
 // LossesInLogs returns a reason for each kind of loss that KLEE's logs record.

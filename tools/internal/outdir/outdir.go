@@ -58,8 +58,8 @@ func writeError(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, errno)
 }
 
-// Check says whether Claim would accept dir, and changes nothing.
-func Check(dir string) error {
+// check refuses a folder that is not ours to replace.
+func check(dir string) error {
 	dir = filepath.Clean(dir) // with a final slash, Lstat would follow a link
 	info, err := os.Lstat(dir)
 	switch {
@@ -91,23 +91,40 @@ func isMarked(dir string) bool {
 	return err == nil && string(text) == markerText
 }
 
-// Claim leaves dir as a folder that holds only the marker.
-func Claim(dir string) error {
-	if err := Check(dir); err != nil {
+// Reserve makes dir a folder with the marker, and removes nothing.
+func Reserve(dir string) error {
+	if err := check(dir); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return writeError(dir, err)
 	}
-	// The marker comes first and stays, so that a folder left half empty is still ours.
-	if err := WriteFile(filepath.Join(dir, Marker), []byte(markerText)); err != nil {
+	return WriteFile(filepath.Join(dir, Marker), []byte(markerText))
+}
+
+// Replace makes dir hold the marker and a copy of the folder from. What dir held stays until the
+// whole copy is on the disk.
+func Replace(dir, from string) error {
+	if err := Reserve(dir); err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(dir)
+	old, err := os.ReadDir(dir)
 	if err != nil {
 		return writeError(dir, err)
 	}
-	for _, entry := range entries {
+	incoming, err := os.MkdirTemp(dir, ".partial-*")
+	if err != nil {
+		return writeError(dir, err)
+	}
+	defer os.RemoveAll(incoming)
+	if err := os.CopyFS(incoming, os.DirFS(from)); err != nil {
+		return writeError(dir, err)
+	}
+	fresh, err := os.ReadDir(incoming)
+	if err != nil {
+		return writeError(dir, err)
+	}
+	for _, entry := range old {
 		if entry.Name() == Marker {
 			continue
 		}
@@ -115,5 +132,25 @@ func Claim(dir string) error {
 			return writeError(dir, err)
 		}
 	}
+	for _, entry := range fresh {
+		if err := os.Rename(filepath.Join(incoming, entry.Name()), filepath.Join(dir, entry.Name())); err != nil {
+			return writeError(dir, err)
+		}
+	}
 	return nil
+}
+
+// Contains says whether path is dir or lies under it, by whatever links either is reached.
+func Contains(dir, path string) bool {
+	relative, err := filepath.Rel(resolve(dir), resolve(path))
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// resolve makes a path absolute and follows the links in as much of it as exists.
+func resolve(path string) string {
+	path, _ = filepath.Abs(path) // fails only if the current folder is gone
+	if real, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
+		return real
+	}
+	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 }

@@ -11,7 +11,7 @@ import (
 	"rules_hunt/tools/internal/toolchain"
 )
 
-var builtinDriver = driver{command: builtinCommand, tidy: func(string) error { return nil }}
+var builtinDriver = driver{command: builtinCommand, tidy: func(string, HuntOptions) error { return nil }}
 
 func builtinCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions, dir string) (*exec.Cmd, error) {
 	if tools.Symex == "" || !exists(tools.Symex) {

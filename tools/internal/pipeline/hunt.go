@@ -76,7 +76,7 @@ type driver struct {
 	// command prepares the engine to write into dir, which does not exist yet.
 	command func(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions, dir string) (*exec.Cmd, error)
 	// tidy removes from dir whatever differs between equal runs.
-	tidy func(dir string) error
+	tidy func(dir string, opts HuntOptions) error
 }
 
 // Hunt explores a module. When ctx ends, the engine stops, the output is marked incomplete and the
@@ -111,7 +111,7 @@ func Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) erro
 	if strings.Contains(strings.ToLower(log.String()), "no space left on device") {
 		return fmt.Errorf("the engine cannot write to %s: the disk is full", opts.Out)
 	}
-	if err := engine.tidy(dir); err != nil {
+	if err := engine.tidy(dir, opts); err != nil {
 		return err
 	}
 	if err := moveUp(dir); err != nil {

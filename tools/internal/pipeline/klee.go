@@ -68,7 +68,7 @@ func kleeCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOption
 var kleeSourcePath = regexp.MustCompile(`(?m)(^File: |^fl=|^cfl=| at )[^\n]*?(runtime/(Sanitizer|Freestanding|Intrinsic|Fortify|klee-libc)/)`)
 
 // tidyKLEE drops times, process ids and paths, and moves what matters from the logs into info.
-func tidyKLEE(dir string) error {
+func tidyKLEE(dir string, opts HuntOptions) error {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -76,6 +76,9 @@ func tidyKLEE(dir string) error {
 		return err
 	}
 	losses := finding.LossesInLogs(dir)
+	if opts.MaxSteps > 0 && finding.Instructions(dir) >= opts.MaxSteps {
+		losses = append(losses, finding.ReasonSteps)
+	}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		switch name := entry.Name(); {

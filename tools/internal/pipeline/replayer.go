@@ -19,6 +19,8 @@ type Replayer struct {
 	Tools toolchain.Toolchain
 	// Native describes the program; its Sanitizer and Out are ignored.
 	Native NativeOptions
+	// Inputs, if set, makes the modules that stand in for Native.Inputs, once a build is needed.
+	Inputs func() ([]string, error)
 	// Binaries are builds that already exist; optional.
 	Binaries map[Sanitizer]string
 	Args     []string      // the program's arguments
@@ -74,6 +76,12 @@ func (r *Replayer) builder(ctx context.Context, sanitizer Sanitizer) (func() (st
 		opts.Sanitizer, opts.AllowUndefined = sanitizer, true
 		opts.Out = filepath.Join(r.scratch, "program-"+string(sanitizer))
 		r.builds[sanitizer] = sync.OnceValues(func() (string, error) {
+			if r.Inputs != nil {
+				var err error
+				if opts.Inputs, err = r.Inputs(); err != nil {
+					return "", err
+				}
+			}
 			return opts.Out, BuildNative(ctx, r.Tools, opts)
 		})
 	}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/pipeline"
+)
+
+// shape holds the flags that decide what program is built. A witness fits only the shape that it
+// was found with, so `run --witness` takes them too.
+type shape struct {
+	inputBytes     int
+	engine         string
+	dialect        string
+	fn             string
+	arith          bool
+	schedules      int
+	collectionSize int
+	depth          int
+}
+
+// Limits on the bounds of a function's arguments; the paths multiply with each step.
+const (
+	maxCollectionSize = 64
+	maxDepth          = 16
+	maxSchedules      = 64
+)
+
+func defineDialect(flags *pflag.FlagSet, dialect *string) {
+	flags.StringVar(dialect, "dialect", string(osprey.DialectAuto), "the Osprey `dialect`: auto, 0.16 or current")
+}
+
+func checkDialect(dialect string) error {
+	if !slices.Contains([]osprey.Dialect{osprey.DialectAuto, osprey.Dialect016, osprey.DialectCurrent}, osprey.Dialect(dialect)) {
+		return usageError("--dialect is auto, 0.16 or current, not %q", dialect)
+	}
+	return nil
+}
+
+func (s *shape) define(flags *pflag.FlagSet) {
+	flags.IntVar(&s.inputBytes, "input-bytes", pipeline.DefaultInputBytes, "each stream holds 0 to `N` bytes, at most 4096")
+	flags.StringVar(&s.engine, "engine", string(pipeline.Builtin), "the `engine`: builtin, or klee from OSPREY_KLEE_PREFIX")
+	defineDialect(flags, &s.dialect)
+	flags.StringVar(&s.fn, "fn", "", "hunt the Osprey function `NAME`, with arguments built from its type")
+	flags.IntVar(&s.collectionSize, "collection-size", osprey.DefaultCollectionSize, "a List or Map argument holds 0 to `N` elements")
+	flags.IntVar(&s.depth, "depth", osprey.DefaultDepth, "an argument of a recursive type nests at most `N` deep")
+	flags.BoolVar(&s.arith, "arith", false, "report an overflow or zero divisor even where a fallback or handler hides it")
+	flags.IntVar(&s.schedules, "schedules", 0, "make the first `N` choices of the fiber scheduler symbolic")
+}
+
+// intRange is a flag and the values that it may take.
+type intRange struct {
+	name               string
+	value, least, most int
+}
+
+func checkRanges(ranges ...intRange) error {
+	for _, r := range ranges {
+		if r.value < r.least || r.value > r.most {
+			return usageError("--%s must be from %d to %d, not %d", r.name, r.least, r.most, r.value)
+		}
+	}
+	return nil
+}
+
+func (s *shape) check() error {
+	if engine := pipeline.Engine(s.engine); engine != pipeline.Builtin && engine != pipeline.KLEE {
+		return usageError("--engine is builtin or klee, not %q", s.engine)
+	}
+	if err := checkDialect(s.dialect); err != nil {
+		return err
+	}
+	return checkRanges(
+		intRange{"input-bytes", s.inputBytes, 0, pipeline.MaxInputBytes},
+		intRange{"collection-size", s.collectionSize, 1, maxCollectionSize},
+		intRange{"depth", s.depth, 1, maxDepth},
+		intRange{"schedules", s.schedules, 0, maxSchedules},
+	)
+}
+
+// lowering is the shape as the Osprey compiler takes it.
+func (s *shape) lowering(mode osprey.Mode, fn string) osprey.Options {
+	return osprey.Options{
+		Mode: mode, Fn: fn, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
+		Schedules: s.schedules, FloatSamples: pipeline.Engine(s.engine) == pipeline.KLEE,
+	}
+}
+
+// options are the flags of a hunt.
+type options struct {
+	shape
+	allFns         bool
+	allowUndefined bool
+	seedDirs       []string
+
+	maxSeconds  float64
+	maxSteps    uint64
+	maxDepth    int
+	maxMemoryMB int
+	workers     int
+
+	out, sarif, writeTests         string
+	json, noReplay, noHTML, noJSON bool
+	quiet                          bool
+}
+
+func (o *options) define(flags *pflag.FlagSet) {
+	o.shape.define(flags)
+	flags.BoolVar(&o.allFns, "all-fns", false, "hunt every Osprey function; they share --max-time")
+	flags.BoolVar(&o.allowUndefined, "allow-undefined", false, "end a path as unmodelled where it uses a symbol that nothing defines")
+	flags.StringArrayVar(&o.seedDirs, "seed-dir", nil, "start from the .ktest files in `DIR`; may be repeated")
+
+	flags.Float64Var(&o.maxSeconds, "max-time", 60, "stop exploring after `SECONDS`")
+	flags.Uint64Var(&o.maxSteps, "max-steps", 0, "stop exploring after `N` steps, which gives the same result on any machine")
+	flags.IntVar(&o.maxDepth, "max-depth", 0, "give up on a path after `N` branches")
+	flags.IntVar(&o.maxMemoryMB, "max-memory", 2000, "let the engine use `MB` megabytes")
+	flags.IntVar(&o.workers, "workers", runtime.NumCPU(), "use `N` processors")
+
+	flags.StringVar(&o.out, "out", "", "write the reports, witnesses and engine output to `DIR`")
+	flags.BoolVar(&o.json, "json", false, "print the report as JSON")
+	flags.StringVar(&o.sarif, "sarif", "", "also write the report to `FILE` as SARIF 2.1.0")
+	flags.StringVar(&o.writeTests, "write-tests", "", "write a regression test to `DIR` for each reproduced Osprey finding")
+	flags.BoolVar(&o.noReplay, "no-replay", false, "do not run the program natively to confirm findings")
+	flags.BoolVar(&o.noHTML, "no-html", false, "do not write report.html")
+	flags.BoolVar(&o.noJSON, "no-json", false, "do not write report.json")
+	flags.BoolVar(&o.quiet, "quiet", false, "show no progress line")
+}
+
+const maxSeconds = 365 * 24 * 60 * 60
+
+func (o *options) check() error {
+	switch {
+	case !(o.maxSeconds > 0 && o.maxSeconds <= maxSeconds): // also catches NaN
+		return usageError("--max-time must be above 0 and at most a year of seconds, not %v", o.maxSeconds)
+	case o.allFns && o.fn != "":
+		return usageError("give --fn or --all-fns, not both")
+	case o.writeTests != "" && o.noReplay:
+		return usageError("--write-tests needs the replay to confirm a finding; drop --no-replay")
+	}
+	for _, dir := range o.seedDirs {
+		if !isFolder(dir) {
+			return usageError("--seed-dir %s is not a folder", dir)
+		}
+	}
+	if err := o.shape.check(); err != nil {
+		return err
+	}
+	return checkRanges(
+		intRange{"max-depth", o.maxDepth, 0, math.MaxInt32},
+		intRange{"max-memory", o.maxMemoryMB, 1, math.MaxInt32},
+		intRange{"workers", o.workers, 1, 1024},
+	)
+}
+
+func (o *options) maxTime() time.Duration { return time.Duration(o.maxSeconds * float64(time.Second)) }

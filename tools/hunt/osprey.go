@@ -1,0 +1,148 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"rules_hunt/tools/internal/finding"
+	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/report"
+)
+
+// ospreyProgram is a checked program with the modules of its C dependencies.
+type ospreyProgram struct {
+	*osprey.Program
+	dependencies []string
+}
+
+func (w *workspace) loadOsprey(p *program, dialect string) (*ospreyProgram, error) {
+	checked, err := p.checkOsprey(dialect)
+	if err != nil {
+		return nil, err
+	}
+	dependencies, err := w.modules(p)
+	return &ospreyProgram{checked, dependencies}, err
+}
+
+// ospreyTarget lowers the program to start from fn, or from main if fn is empty.
+func (w *workspace) ospreyTarget(p *ospreyProgram, s *shape, fn string) (*target, error) {
+	module, side, err := w.lower(p.Program, s.lowering(osprey.Symbolic, fn))
+	if err != nil {
+		return nil, err
+	}
+	return &target{
+		inputs: append([]string{module}, p.dependencies...),
+		nativeInputs: func() ([]string, error) {
+			module, _, err := w.lower(p.Program, s.lowering(osprey.Replay, fn))
+			return append([]string{module}, p.dependencies...), err
+		},
+		side: side,
+		open: true, // an extern function without a source is a gap in the model, not a mistake
+	}, nil
+}
+
+func huntOsprey(h *hunt) (*report.Report, error) {
+	p, err := h.loadOsprey(h.program, h.dialect)
+	if err != nil {
+		return nil, err
+	}
+	if h.allFns {
+		return h.allFunctions(p)
+	}
+	return h.function(p, h.fn, nil)
+}
+
+func (h *hunt) function(p *ospreyProgram, fn string, adjust func(*pipeline.HuntOptions)) (*report.Report, error) {
+	t, err := h.ospreyTarget(p, &h.shape, fn)
+	if err != nil {
+		return nil, err
+	}
+	return h.target(t, adjust)
+}
+
+// row is the hunt of one function among many.
+type row struct {
+	fn     string
+	budget time.Duration // the time that result was found in
+	result *report.Report
+}
+
+// leastShare is the time that a function gets however many there are.
+const leastShare = time.Second
+
+// allFunctions hunts every function. Each first gets an even share of the time that is left; those
+// that run out of it are hunted again with what the quick ones did not use.
+func (h *hunt) allFunctions(p *ospreyProgram) (*report.Report, error) {
+	whole := h.head()
+	whole.Dialect = string(p.Dialect)
+	var rows []*row
+	for _, fn := range p.Functions(h.lowering(osprey.Symbolic, "")) {
+		if fn.Skip != "" {
+			whole.Skipped = append(whole.Skipped, report.Skipped{Function: fn.Name, Reason: fn.Skip})
+		} else {
+			rows = append(rows, &row{fn: fn.Name})
+		}
+	}
+	if len(rows) == 0 {
+		whole.Incomplete = []report.Incomplete{{Reason: "the program has no function that can be hunted"}}
+	}
+
+	deadline := time.Now().Add(h.maxTime())
+	if err := h.huntRows(p, rows, deadline); err != nil {
+		return nil, err
+	}
+	if err := h.huntRows(p, slices.DeleteFunc(slices.Clone(rows), (*row).hadTimeEnough), deadline); err != nil {
+		return nil, err
+	}
+	whole.Decide()
+	parts := []*report.Report{&whole}
+	for _, r := range rows {
+		parts = append(parts, r.result)
+	}
+	return report.Merge(parts...), nil
+}
+
+func (r *row) hadTimeEnough() bool {
+	return !slices.ContainsFunc(r.result.Incomplete, func(i report.Incomplete) bool { return strings.Contains(i.Reason, "time") })
+}
+
+func (h *hunt) huntRows(p *ospreyProgram, rows []*row, deadline time.Time) error {
+	parallel := max(1, min(h.workers, len(rows)))
+	var group errgroup.Group
+	group.SetLimit(parallel)
+	var failed atomic.Bool
+	for i, r := range rows {
+		group.Go(func() error {
+			rounds := (len(rows) - i + parallel - 1) / parallel
+			share := max(time.Until(deadline)/time.Duration(rounds), min(leastShare, h.maxTime()))
+			if failed.Load() || share < 2*r.budget {
+				return nil
+			}
+			result, err := guarded(func() (*report.Report, error) {
+				return h.function(p, r.fn, func(search *pipeline.HuntOptions) {
+					search.MaxTime, search.Workers = share, h.workers/parallel
+					search.MaxMemoryMB = max(1, h.maxMemoryMB/parallel)
+				})
+			})
+			switch {
+			case h.ctx.Err() != nil && r.result != nil: // the earlier, whole run says more
+			case h.ctx.Err() != nil && err != nil:
+				r.result = &report.Report{Function: r.fn, Incomplete: []report.Incomplete{{Reason: finding.ReasonInterrupted}}}
+				r.result.Decide()
+			case err != nil:
+				failed.Store(true)
+				return fmt.Errorf("in function %s: %w", r.fn, err)
+			default:
+				r.budget, r.result = share, result
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

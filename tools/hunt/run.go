@@ -1,0 +1,153 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/replay"
+	"rules_hunt/tools/internal/report"
+)
+
+// nativeRun is one use of the run command.
+type nativeRun struct {
+	*workspace
+	shape
+	witness, class string
+	program        *program
+	args           []string
+}
+
+func defineRun(flags *pflag.FlagSet) action {
+	r := &nativeRun{}
+	flags.StringVar(&r.witness, "witness", "", "run under the sanitizers on the inputs in the .ktest `FILE`; give the flags that it was found with")
+	flags.StringVar(&r.class, "class", "", "the finding's `class`, if it is leak or uninit, which need other sanitizers")
+	r.shape.define(flags)
+	return func(operands []string) (int, error) {
+		if dash := flags.ArgsLenAtDash(); dash > 0 {
+			operands, r.args = operands[:dash], operands[dash:]
+		}
+		var err error
+		if r.program, err = newProgram(operands); err != nil {
+			return 0, err
+		}
+		if err := r.shape.check(); err != nil {
+			return 0, err
+		}
+		if r.fn != "" && r.witness == "" {
+			return 0, usageError("--fn needs --witness, which holds the function's arguments")
+		}
+		if r.workspace, err = openWorkspace(); err != nil {
+			return 0, err
+		}
+		defer r.close()
+		if r.witness != "" {
+			return r.runWitness()
+		}
+		return r.runPlain()
+	}
+}
+
+// runPlain gives the program our own input, output and environment, and returns its exit status.
+func (r *nativeRun) runPlain() (int, error) {
+	build := pipeline.NativeOptions{Inputs: slices.Clone(r.program.files[languageLLVM]), Out: r.newPath("program")}
+	if r.program.language == languageOsprey {
+		checked, err := r.program.checkOsprey(r.dialect)
+		if err != nil {
+			return 0, err
+		}
+		module, _, err := r.lower(checked, osprey.Options{Mode: osprey.Native})
+		if err != nil {
+			return 0, err
+		}
+		build.Inputs, build.Osprey = append(build.Inputs, module), true
+	}
+	for _, source := range r.program.files[languageC] {
+		object := r.newPath("source.o")
+		if err := pipeline.CompileC(r.ctx, r.tools, pipeline.CompileOptions{Source: source, Out: object, Object: true}); err != nil {
+			return 0, err
+		}
+		build.Inputs = append(build.Inputs, object)
+	}
+	if err := pipeline.BuildNative(r.ctx, r.tools, build); err != nil {
+		return 0, err
+	}
+
+	// The program stays in our process group, so that it can read the terminal.
+	cmd := exec.Command(build.Out, r.args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, stopSignals...)
+	defer signal.Stop(signals)
+	if err := cmd.Start(); err != nil {
+		return 0, fmt.Errorf("cannot start the program: %w", err)
+	}
+	go func() {
+		for received := range signals {
+			_ = cmd.Process.Signal(received) // it may have ended already
+		}
+	}()
+	var exit *exec.ExitError
+	if err := cmd.Wait(); err != nil && !errors.As(err, &exit) {
+		return 0, err
+	}
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		return signalStatus(status.Signal()), nil
+	}
+	return cmd.ProcessState.ExitCode(), nil
+}
+
+// signalStatus is the status that a shell gives a program that a signal ended.
+func signalStatus(signal syscall.Signal) int { return 128 + int(signal) }
+
+// runWitness replays one witness as a hunt does, and shows the program's output.
+func (r *nativeRun) runWitness() (int, error) {
+	witness, err := ktest.Read(r.witness)
+	if err != nil {
+		return 0, err
+	}
+	t, err := r.target()
+	if err != nil {
+		return 0, err
+	}
+	t.args = r.args
+	replayer := r.replayer(t, r.inputBytes)
+	defer replayer.Close()
+	outcome, err := replayer.Run(r.ctx, report.Class(r.class), replay.Options{Witness: witness, Stdout: os.Stdout, Stderr: os.Stderr})
+	if err != nil {
+		return 0, err
+	}
+	switch failure := outcome.Failure(); {
+	case outcome.TimedOut:
+		fmt.Fprintf(os.Stderr, "hunt: the program was still running after %s\n", outcome.Limits.Time)
+	case outcome.Exceeded != "":
+		fmt.Fprintf(os.Stderr, "hunt: the program passed the limit on %s\n", outcome.Exceeded)
+	case failure != nil:
+		fmt.Fprintf(os.Stderr, "hunt: the program failed: %s\n", report.Plain(failure.What))
+	default:
+		return outcome.ExitCode, nil
+	}
+	return exitFault, nil
+}
+
+func (r *nativeRun) target() (*target, error) {
+	if r.program.language != languageOsprey {
+		modules, err := r.modules(r.program)
+		return &target{inputs: modules}, err
+	}
+	p, err := r.loadOsprey(r.program, r.dialect)
+	if err != nil {
+		return nil, err
+	}
+	return r.ospreyTarget(p, &r.shape, r.fn)
+}
