@@ -1,0 +1,216 @@
+package solver
+
+import (
+	"slices"
+
+	"rules_hunt/tools/internal/engine/expr"
+)
+
+// extend adds the side of q that the model of p already takes.
+func (s *Solver) extend(p *Path, q *question, side bool) *Path {
+	d := p.draft()
+	s.constrain(&d, q, side)
+	return d.Path
+}
+
+// satisfy adds the side of q that the model of p does not take, and looks for another model.
+func (s *Solver) satisfy(p *Path, q *question, side bool) (*Path, Result) {
+	d := p.draft()
+	if !s.constrain(&d, q, side) {
+		return nil, Unsat
+	}
+	linked := false
+	for _, id := range s.touched {
+		cell, value := d.cell(id)
+		d.setModel(id, nearestByte(cell.domain(), value))
+		linked = linked || cell.links != nil
+	}
+	if linked {
+		if result := s.search(&d); result != Sat {
+			return nil, result
+		}
+	}
+	return d.Path, Sat
+}
+
+func nearestByte(values *expr.ByteSet, to uint8) uint8 {
+	if next := values.Next(int(to)); next < 256 {
+		return uint8(next)
+	}
+	return values.Max()
+}
+
+// noteForced remembers that a search found only one side of q possible.
+func (s *Solver) noteForced(p *Path, q *question) *Path {
+	d := p.draft()
+	s.touched = s.touched[:0]
+	if q.truth != nil {
+		s.restrict(&d, q.input, oriented(q.truth, q.side))
+		return d.Path
+	}
+	verdict := expr.Bool(q.side).Facts()
+	s.learn(&d, q.simple, verdict, learnDepth)
+	d.noteTerm(q.asked, verdict)
+	return d.Path
+}
+
+// constrain adds one side of q and lists the inputs concerned in s.touched.
+// It returns false if it meets a contradiction.
+func (s *Solver) constrain(d *draft, q *question, side bool) bool {
+	s.touched = s.touched[:0]
+	if q.truth != nil {
+		return s.restrict(d, q.input, oriented(q.truth, side))
+	}
+	linked := d.linked
+	if !s.assert(d, q.simple, side) {
+		return false
+	}
+	if d.linked != linked && !expr.Same(q.asked, q.simple) {
+		d.noteTerm(q.asked, expr.Bool(side).Facts())
+	}
+	return true
+}
+
+func (s *Solver) restrict(d *draft, id uint32, values expr.ByteSet) bool {
+	cell, _ := d.cell(id)
+	values = values.And(*cell.domain())
+	if values.IsEmpty() {
+		return false
+	}
+	if values != *cell.domain() {
+		d.setDomain(id, values)
+		s.touched = append(s.touched, id)
+	}
+	return true
+}
+
+// assert splits a condition into the smallest parts that must each hold.
+func (s *Solver) assert(d *draft, cond *expr.Expr, side bool) bool {
+	a, b, _ := cond.Operands()
+	switch op := cond.Op(); {
+	case op == expr.OpConst:
+		return (cond.Value() == 1) == side
+	case isByteTest(cond):
+		id, _ := cond.OnlyInput()
+		return s.restrict(d, id, oriented(cond.Truth(), side))
+	case op == expr.OpNot:
+		return s.assert(d, a, !side)
+	case op == expr.OpAnd && side, op == expr.OpOr && !side:
+		return s.assert(d, a, side) && s.assertAfter(d, b, side)
+	case op == expr.OpEq && side && a.Op() == expr.OpConcat && b.IsConst():
+		high, low, _ := a.Operands()
+		return s.assert(d, expr.Eq(high, expr.Extract(b, low.Width(), high.Width())), true) &&
+			s.assert(d, expr.Eq(low, expr.Trunc(b, low.Width())), true)
+	}
+	return s.assertWhole(d, cond, side)
+}
+
+// assertAfter lets a conjunct profit from those before it.
+func (s *Solver) assertAfter(d *draft, cond *expr.Expr, side bool) bool {
+	if !isByteTest(cond) {
+		cond = s.Simplify(d.Path, cond)
+	}
+	return s.assert(d, cond, side)
+}
+
+func (s *Solver) assertWhole(d *draft, cond *expr.Expr, side bool) bool {
+	earlierTerms, touched := d.terms, len(s.touched)
+	if !s.learn(d, cond, expr.Bool(side).Facts(), learnDepth) {
+		return false
+	}
+	if len(s.touched) > touched {
+		// The new byte sets may say it all, as for a small bound on a word. The
+		// facts just learnt from cond must have no say in that.
+		view := *d.Path
+		view.terms = earlierTerms
+		if rest := s.Simplify(&view, cond); rest.IsConst() || isByteTest(rest) {
+			d.terms = earlierTerms
+			return s.assert(d, rest, side)
+		}
+	}
+	if !side {
+		cond = expr.Not(cond)
+	}
+	start := len(s.touched)
+	s.memo.Reset()
+	s.listInputs(cond)
+	slices.Sort(s.touched[start:])
+	d.link(cond, s.touched[start:])
+	return true
+}
+
+func (s *Solver) listInputs(e *expr.Expr) {
+	if e == nil || e.IsConst() {
+		return
+	}
+	if id, single := e.OnlyInput(); single {
+		e = expr.Input(id)
+	}
+	if _, seen := s.memo.Get(e.Hash()); seen {
+		return
+	}
+	s.memo.Put(e.Hash(), 0)
+	s.steps += 2
+	if e.Op() == expr.OpInput {
+		s.touched = append(s.touched, uint32(e.Aux()))
+	}
+	a, b, c := e.Operands()
+	s.listInputs(a)
+	s.listInputs(b)
+	s.listInputs(c)
+}
+
+// learnDepth bounds the branching descent of learn.
+const learnDepth = 6
+
+// learn records that e has the given facts, and what follows for its operands.
+// It returns false if it meets a contradiction.
+func (s *Solver) learn(d *draft, e *expr.Expr, facts *expr.Facts, depth int) bool {
+	switch {
+	case facts.Covers(e.Facts()):
+		return true
+	case e.IsConst():
+		return false
+	case e.Op() == expr.OpInput:
+		return s.restrict(d, uint32(e.Aux()), facts.Bytes())
+	case isByteTest(e):
+		id, _ := e.OnlyInput()
+		return s.restrict(d, id, oriented(e.Truth(), facts.UMin == 1))
+	}
+	s.steps += 4 * simplifySteps
+	met, ok := facts.Meet(e.Facts(), e.Width())
+	if known := d.terms.find(e.Hash()); ok && known != nil {
+		if met.Covers(known) {
+			return true
+		}
+		met, ok = met.Meet(known, e.Width())
+	}
+	if !ok {
+		return false
+	}
+	if e.Op() != expr.OpNot {
+		d.noteTerm(e, &met)
+	}
+	if op := e.Op(); op != expr.OpConcat && op != expr.OpNot {
+		if depth--; depth == 0 {
+			return true
+		}
+	}
+	a, b, c := e.Operands()
+	operands := [...]*expr.Expr{a, b, c}
+	var refined [3]expr.Facts
+	for i, operand := range operands {
+		if operand != nil {
+			refined[i] = *operand.Facts()
+		}
+	}
+	if !e.Refine(&met, &refined[0], &refined[1], &refined[2]) {
+		return false
+	}
+	for i, operand := range operands {
+		if operand != nil && !s.learn(d, operand, &refined[i], depth) {
+			return false
+		}
+	}
+	return true
+}

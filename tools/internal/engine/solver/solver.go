@@ -1,0 +1,226 @@
+// Package solver decides path conditions.
+//
+// A Path is an immutable condition with a model that satisfies it. A question
+// about a path climbs a ladder and stops at the first rung that is sure:
+//
+//  1. folding with the path's known bits and ranges;
+//  2. the set of values that each input byte may still take;
+//  3. the model, which settles one side of every branch;
+//  4. the constraints that share inputs with the question, and only those;
+//  5. a cache of answers that ignores which inputs they were about;
+//  6. edits of the model, range propagation and cycles of comparisons;
+//  7. enumeration of small domains, then bit-blasting (package sat);
+//  8. Z3, for floats and for what is still open.
+//
+// Every answer, model and step charge is a function of the path and the question
+// alone. The cache changes only how long they take, so any number of workers
+// may share it and still write the same bytes.
+package solver
+
+import (
+	"sync/atomic"
+
+	"rules_hunt/tools/internal/engine/expr"
+	"rules_hunt/tools/internal/engine/solver/z3"
+)
+
+// Result says whether a condition can hold.
+type Result uint8
+
+// The results. Unknown means that a limit was reached or the solver was interrupted.
+const (
+	Unsat Result = iota
+	Sat
+	Unknown
+)
+
+func (r Result) String() string { return [...]string{"unsat", "sat", "unknown"}[r] }
+
+// DefaultQueryLimit is the default of Config.QueryLimit: some seconds of work.
+const DefaultQueryLimit = 600_000_000
+
+// Config sets up the solvers of one run.
+type Config struct {
+	Z3Library  string // the path of libz3, which is loaded when first needed
+	QueryLimit uint64 // the most steps for one question; 0 means DefaultQueryLimit
+}
+
+// Shared is what the solvers of one run have in common. It is safe for concurrent use.
+type Shared struct {
+	queryLimit  uint64
+	z3          *z3.Library
+	answers     answerCache
+	interrupted atomic.Bool
+}
+
+// NewShared returns the shared part of a run's solvers.
+func NewShared(config Config) *Shared {
+	if config.QueryLimit == 0 {
+		config.QueryLimit = DefaultQueryLimit
+	}
+	return &Shared{queryLimit: config.QueryLimit, z3: z3.New(config.Z3Library)}
+}
+
+// Interrupt makes every long search, now and later, end at once with Unknown.
+func (sh *Shared) Interrupt() {
+	sh.interrupted.Store(true)
+	sh.z3.Interrupt()
+}
+
+// Err returns the first failure of Z3, such as a missing library. The question that met it was Unknown.
+func (sh *Shared) Err() error { return sh.z3.Err() }
+
+// Stats counts the questions that needed a search, by what answered them.
+// The counts depend on the cache, so they belong in logs and not in outputs.
+type Stats struct {
+	Searches, Cached, Edited, Propagated, Ordered, Enumerated, Blasted, Z3, Unknown uint64
+}
+
+// Solver answers questions about paths. It holds only scratch space, and serves one goroutine.
+type Solver struct {
+	shared *Shared
+	limit  uint64 // the most steps for one question
+	steps  uint64
+	stats  Stats
+
+	memo       expr.Memo
+	simplified []*expr.Expr
+	evaluated  []uint64
+	touched    []uint32 // the inputs that the last constraint bore on
+	problem    problem
+	editor     editor
+	orderer    orderer
+	blaster    blaster
+}
+
+// NewSolver returns a solver for one worker.
+func (sh *Shared) NewSolver() *Solver { return &Solver{shared: sh, limit: sh.queryLimit} }
+
+// TakeSteps returns the work done since the last call, in units of about one instruction.
+func (s *Solver) TakeSteps() uint64 {
+	steps := s.steps
+	s.steps = 0
+	return steps
+}
+
+// Stats returns the counts so far.
+func (s *Solver) Stats() Stats { return s.stats }
+
+// Fork is the outcome of a branch.
+type Fork struct {
+	True, False *Path // nil for a side that is not taken
+	Unknown     bool  // the nil side may be possible after all
+	Model       bool  // the side that the model takes, which always exists and keeps the model
+}
+
+// Branch splits p on cond.
+func (s *Solver) Branch(p *Path, cond *expr.Expr) Fork {
+	q := s.pose(p, cond)
+	taken, other, result := p, (*Path)(nil), Unsat
+	if !q.forced {
+		if other, result = s.satisfy(p, &q, !q.side); result == Unsat {
+			taken = s.noteForced(p, &q)
+		} else {
+			taken = s.extend(p, &q, q.side)
+		}
+	}
+	if q.side {
+		return Fork{taken, other, result == Unknown, true}
+	}
+	return Fork{other, taken, result == Unknown, false}
+}
+
+// Follow takes the side of cond that the model takes, with no search.
+// If forced is true, the other side is impossible.
+func (s *Solver) Follow(p *Path, cond *expr.Expr) (next *Path, side, forced bool) {
+	q := s.pose(p, cond)
+	if q.forced {
+		return p, q.side, true
+	}
+	return s.extend(p, &q, q.side), q.side, false
+}
+
+// Assume returns p with cond added, or nil unless the result is Sat.
+func (s *Solver) Assume(p *Path, cond *expr.Expr) (*Path, Result) {
+	q := s.pose(p, cond)
+	switch {
+	case q.forced && q.side:
+		return p, Sat
+	case q.forced:
+		return nil, Unsat
+	case q.side:
+		return s.extend(p, &q, true), Sat
+	}
+	return s.satisfy(p, &q, true)
+}
+
+// Check reports whether cond can hold on p.
+func (s *Solver) Check(p *Path, cond *expr.Expr) Result {
+	q := s.pose(p, cond)
+	switch {
+	case q.side:
+		return Sat
+	case q.forced:
+		return Unsat
+	}
+	_, result := s.satisfy(p, &q, true)
+	return result
+}
+
+// question is a condition after the rungs that need no search.
+type question struct {
+	asked, simple *expr.Expr
+	side          bool // its value in the model
+	forced        bool // it has that value in every model
+	// For a condition on one byte: the input, and the values that make it true.
+	input uint32
+	truth *expr.ByteSet
+}
+
+func (s *Solver) pose(p *Path, cond *expr.Expr) question {
+	q := question{asked: cond, simple: cond}
+	if !isByteTest(cond) {
+		q.simple = s.Simplify(p, cond)
+	}
+	switch {
+	case q.simple.IsConst():
+		q.side, q.forced = q.simple.Value() == 1, true
+	case isByteTest(q.simple):
+		s.steps += byteTestSteps + uint64(q.simple.Size())
+		q.input, _ = q.simple.OnlyInput()
+		q.truth = q.simple.Truth()
+		cell, value := p.cell(q.input)
+		q.side = q.truth.Has(value)
+		q.forced = cell.domain().And(oriented(q.truth, !q.side)).IsEmpty()
+		if !q.forced && cell.links != nil {
+			q.forced = p.terms.find(cond.Hash()) != nil
+		}
+	default:
+		q.side = s.Eval(p, q.simple) == 1
+	}
+	return q
+}
+
+// maxByteTest is the greatest size of a condition that is tried on all 256 values.
+const maxByteTest = 2048
+
+func isByteTest(e *expr.Expr) bool {
+	_, single := e.OnlyInput()
+	return single && e.Width() == 1 && e.Size() <= maxByteTest
+}
+
+func oriented(truth *expr.ByteSet, side bool) expr.ByteSet {
+	if side {
+		return *truth
+	}
+	return truth.Not()
+}
+
+// What each kind of work is charged, in steps.
+const (
+	byteTestSteps = 4
+	simplifySteps = 6  // for each node
+	searchSteps   = 40 // for each node of a problem
+	z3StartSteps  = 1_000_000
+	z3UnitSteps   = 30
+)
