@@ -1,0 +1,300 @@
+// Fibers and channels on one stack, in virtual time.
+//
+// The main fiber never suspends to wait: it runs the scheduler on top of its
+// own stack. Any other fiber that must wait suspends to that scheduler. An
+// operation whose handler lies on another fiber's stack becomes a request,
+// which that fiber performs in its stead the next time it waits.
+#include <stddef.h>
+
+#include "control.h"
+
+typedef enum { FOR_TURN, FOR_FIBER, FOR_TIME, FOR_ROOM, FOR_ITEM, FOR_ANSWER } wait_kind;
+
+typedef struct {
+  wait_kind kind;
+  osp_value object; // a fiber, a time or a channel
+  osp_value item;   // to send
+} wait;
+
+typedef struct fiber {
+  osp_value number;
+  struct fiber *next; // in the queue
+  osp_value frames;   // at first its body
+  osp_value value;    // for its frames; at last its result
+  bool done;
+  osp_scope *inherited; // the handlers where it was spawned
+  osp_scope *handlers;  // and where it waits
+  const wait *wait;
+  osp_flight request; // has a target until some fiber takes it up
+} fiber;
+
+typedef struct message {
+  osp_value item;
+  struct message *next;
+} message;
+
+typedef struct {
+  osp_value number;
+  int64_t room;
+  message *oldest, *newest;
+} channel;
+
+static const wait turn = {.kind = FOR_TURN};
+static const wait answer = {.kind = FOR_ANSWER};
+
+static fiber main_fiber;
+static fiber *running = &main_fiber;
+static fiber *queue, *queue_end; // the waiting fibers, longest wait first
+static osp_value last_number;
+static int64_t now;
+static uint64_t open_requests;
+static uint64_t choices_allowed, choices_made;
+static bool deterministic;
+
+void osp_fibers_start(osp_value symbolic_choices) {
+  choices_allowed = symbolic_choices;
+  osp_running_fiber = &main_fiber;
+}
+
+int64_t fiber_set_deterministic_mode(bool enabled) {
+  deterministic = enabled;
+  return 0;
+}
+
+static bool exploring(void) { return choices_made < choices_allowed && !deterministic; }
+
+static void enqueue(fiber *f, const wait *w) {
+  f->wait = w;
+  f->next = NULL;
+  *(queue ? &queue_end->next : &queue) = f;
+  queue_end = f;
+}
+
+static fiber *dequeue(fiber *f) {
+  fiber *before = NULL;
+  for (fiber *other = queue; other != f; other = other->next) {
+    before = other;
+  }
+  *(before ? &before->next : &queue) = f->next;
+  if (queue_end == f) {
+    queue_end = before;
+  }
+  return f;
+}
+
+// Finds a fiber whose request is for a handler on the stack of `owner`.
+static fiber *requester(const fiber *owner) {
+  for (fiber *f = open_requests ? queue : NULL; f != NULL; f = f->next) {
+    for (osp_scope *s = owner->handlers; s != NULL && s->fiber == owner; s = s->outer) {
+      if (s->handler == f->request.target) {
+        return f;
+      }
+    }
+  }
+  return NULL;
+}
+
+static bool is_over(const wait *w) {
+  switch (w->kind) {
+  case FOR_TURN:
+    return true;
+  case FOR_FIBER:
+    return ((fiber *)w->object)->done;
+  case FOR_TIME:
+    return (int64_t)w->object <= now;
+  case FOR_ROOM:
+    return ((channel *)w->object)->room > 0;
+  case FOR_ITEM:
+    return ((channel *)w->object)->oldest != NULL;
+  default:
+    return false;
+  }
+}
+
+static bool can_run(const fiber *f) {
+  return is_over(f->wait) || (f->wait != &answer && requester(f) != NULL);
+}
+
+// Does what a fiber waited to do.
+static osp_value complete(const wait *w) {
+  channel *c = w->kind == FOR_ROOM || w->kind == FOR_ITEM ? (channel *)w->object : NULL;
+  if (w->kind == FOR_ROOM) {
+    message *m = (message *)osp_alloc(sizeof(message));
+    m->item = w->item;
+    *(c->oldest ? &c->newest->next : &c->oldest) = m;
+    c->newest = m;
+    c->room--;
+  } else if (w->kind == FOR_ITEM) {
+    message *m = c->oldest;
+    c->oldest = m->next;
+    c->room++;
+    return m->item;
+  }
+  return w->kind == FOR_FIBER ? ((fiber *)w->object)->value : 0;
+}
+
+// Moves the clock to the first sleeper's time; false if no fiber sleeps.
+static bool pass_time(void) {
+  const wait *first = NULL;
+  for (fiber *f = queue; f != NULL; f = f->next) {
+    if (f->wait->kind == FOR_TIME && (!first || (int64_t)f->wait->object < (int64_t)first->object)) {
+      first = f->wait;
+    }
+  }
+  if (first != NULL) {
+    osp_sleep(first->object - (osp_value)now);
+    now = (int64_t)first->object;
+  }
+  return first != NULL;
+}
+
+// Gives the nth fiber that can run, or NULL. The main fiber comes first, unless it yields.
+static fiber *candidate(uint64_t n) {
+  bool main_first = main_fiber.wait != &turn && can_run(&main_fiber);
+  if (main_first && n-- == 0) {
+    return &main_fiber;
+  }
+  for (fiber *f = queue; f != NULL; f = f->next) {
+    if (!(main_first && f == &main_fiber) && can_run(f) && n-- == 0) {
+      return f;
+    }
+  }
+  return NULL;
+}
+
+static uint64_t choose(uint64_t count) {
+  static const osp_string prefix = {0, sizeof("schedule.") - 1, (const uint8_t *)"schedule."};
+  osp_value name = osp_string_concat((osp_value)&prefix, osp_int_to_string(choices_made++));
+  return osp_sym_choice(name, count);
+}
+
+static fiber *pick(void) {
+  fiber *first;
+  while ((first = candidate(0)) == NULL) {
+    if (!pass_time()) {
+      osp_fatal("fatal: deadlock: every fiber is waiting for another");
+    }
+  }
+  uint64_t count = 1;
+  while (exploring() && candidate(count) != NULL) {
+    count++;
+  }
+  return dequeue(count > 1 ? candidate(choose(count)) : first);
+}
+
+// Runs a fiber other than the main one until it ends or has to wait.
+static void run(fiber *f) {
+  osp_running_fiber = running = f;
+  osp_handlers = f->inherited;
+  f->value = osp_call(f->frames, f->value);
+  osp_handlers = main_fiber.handlers;
+  osp_running_fiber = running = &main_fiber;
+  if (!osp_suspending) {
+    f->done = true;
+    return;
+  }
+  f->frames = osp_land(&f->request);
+  if (f->request.target != NULL) {
+    open_requests++;
+    enqueue(f, &answer);
+  }
+}
+
+static osp_value wait_in_line(const wait *w);
+
+static osp_value request_answered(osp_value value, osp_value asker, osp_value w) {
+  ((fiber *)asker)->value = value;
+  ((fiber *)asker)->wait = &turn;
+  return wait_in_line((const wait *)w);
+}
+
+static osp_value wake(osp_value ignored, osp_value w, osp_value unused) {
+  (void)ignored;
+  (void)unused;
+  fiber *asker = requester(running);
+  if (asker == NULL) {
+    return complete((const wait *)w);
+  }
+  osp_flight request = asker->request;
+  asker->request.target = NULL;
+  open_requests--;
+  return osp_then(osp_suspend(request), request_answered, (osp_value)asker, w);
+}
+
+static osp_value wait_in_line(const wait *w) {
+  running->handlers = osp_handlers;
+  enqueue(running, w);
+  if (running != &main_fiber) {
+    return osp_then(osp_suspend((osp_flight){.target = NULL}), wake, (osp_value)w, 0);
+  }
+  for (fiber *f = pick(); f != &main_fiber; f = pick()) {
+    run(f);
+  }
+  return wake(0, (osp_value)w, 0);
+}
+
+static osp_value wait_for(wait_kind kind, osp_value object, osp_value item) {
+  wait *w = (wait *)osp_alloc(sizeof(wait));
+  w->kind = kind;
+  w->object = object;
+  w->item = item;
+  return is_over(w) && !exploring() ? complete(w) : wait_in_line(w);
+}
+
+osp_value osp_fiber_yield(void) { return deterministic || !queue ? 0 : wait_in_line(&turn); }
+
+void osp_fibers_finish(void) { osp_fiber_yield(); }
+
+static osp_value give_fiber(osp_value ignored, osp_value f, osp_value unused) {
+  (void)ignored;
+  (void)unused;
+  return f;
+}
+
+osp_value osp_fiber_spawn(osp_value body) {
+  fiber *f = (fiber *)osp_alloc(sizeof(fiber));
+  f->number = ++last_number;
+  f->frames = body;
+  f->inherited = osp_handlers;
+  enqueue(f, &turn);
+  return osp_then(exploring() ? osp_fiber_yield() : 0, give_fiber, (osp_value)f, 0);
+}
+
+osp_value osp_fiber_await(osp_value f) { return wait_for(FOR_FIBER, f, 0); }
+
+osp_value osp_fiber_sleep(osp_value millis) {
+  if ((int64_t)millis <= 0) {
+    return 0;
+  }
+  int64_t room = INT64_MAX - now;
+  return wait_for(FOR_TIME, (int64_t)millis > room ? INT64_MAX : (osp_value)now + millis, 0);
+}
+
+static osp_value give_done(osp_value ignored, osp_value f, osp_value unused) {
+  (void)ignored;
+  (void)unused;
+  return ((fiber *)f)->done;
+}
+
+// A probe takes a millisecond, so that a polling loop lets the others make progress.
+osp_value osp_fiber_done(osp_value f) {
+  if (deterministic || ((fiber *)f)->done) {
+    return 1;
+  }
+  return exploring() ? osp_then(osp_fiber_yield(), give_done, f, 0)
+                     : osp_then(osp_fiber_sleep(1), give_done, f, 0);
+}
+
+osp_value osp_channel_new(osp_value capacity) {
+  if ((int64_t)capacity <= 0) {
+    osp_fatal("fatal: a channel's capacity must be positive");
+  }
+  channel *c = (channel *)osp_alloc(sizeof(channel));
+  c->number = ++last_number;
+  c->room = (int64_t)capacity;
+  return (osp_value)c;
+}
+
+osp_value osp_channel_send(osp_value c, osp_value item) { return wait_for(FOR_ROOM, c, item); }
+
+osp_value osp_channel_recv(osp_value c) { return wait_for(FOR_ITEM, c, 0); }
