@@ -36,6 +36,7 @@ type Run struct {
 	Defects    [][]Witness
 	Explored   report.Explored
 	Incomplete []report.Incomplete
+	Waiting    []report.Waiting
 	Coverage   []report.Coverage
 	Progress   []report.Progress
 }
@@ -63,6 +64,8 @@ func Read(dirs ...string) (*Run, error) {
 		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line),
 			cmp.Compare(x.Class, y.Class), cmp.Compare(x.Message, y.Message))
 	})
+	slices.SortStableFunc(r.run.Waiting, func(a, b report.Waiting) int { return cmp.Compare(b.Paths, a.Paths) })
+	r.run.Waiting = r.run.Waiting[:min(len(r.run.Waiting), maxWaiting)]
 	r.run.Coverage = r.coverage.list()
 	return &r.run, nil
 }
@@ -96,6 +99,7 @@ func (r *reader) readFolder(dir string) error {
 	if progress := readProgress(dir); len(progress) > len(r.run.Progress) {
 		r.run.Progress = progress
 	}
+	r.addWaiting(dir)
 	return r.coverage.read(filepath.Join(dir, CoverageFile))
 }
 

@@ -164,3 +164,28 @@ func readProgress(dir string) []report.Progress {
 	}
 	return points
 }
+
+// maxWaiting bounds the list of lines at which unfinished paths stood.
+const maxWaiting = 20
+
+// addWaiting reads the built-in engine's record of unfinished paths: on each line a count and then
+// a stack, separated by tabs. It counts each at the user's innermost frame.
+func (r *reader) addWaiting(dir string) {
+	text, _ := os.ReadFile(filepath.Join(dir, "run.waiting")) // KLEE writes none
+	for line := range strings.Lines(string(text)) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		for _, place := range fields[1:] {
+			file, digits := cutLast(place, ":")
+			if !IsUserFile(file) || number(digits) == 0 {
+				continue
+			}
+			here := report.Waiting{File: cleanPath(file), Line: number(digits)}
+			at := slices.IndexFunc(r.run.Waiting, func(w report.Waiting) bool { return w.File == here.File && w.Line == here.Line })
+			if at < 0 {
+				at, r.run.Waiting = len(r.run.Waiting), append(r.run.Waiting, here)
+			}
+			r.run.Waiting[at].Paths += uint64(number(fields[0]))
+			break
+		}
+	}
+}

@@ -20,6 +20,7 @@ var (
 	// builtinOnly cannot be written in C. On KLEE each is an unmodelled stop.
 	builtinOnly = []string{
 		"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "longjmp", "_longjmp", "siglongjmp",
+		"hunt_report_leaks",
 	}
 	// unwinders run only while an exception is in flight, and the throw is what is missing then.
 	unwinders = []string{"__gxx_personality_v0", "__gcc_personality_v0"}

@@ -19,6 +19,8 @@ var bitcodeFlags = []string{
 	"--target=" + Triple, "-emit-llvm", "-O0", "-Xclang", "-disable-O0-optnone",
 	"-U_FORTIFY_SOURCE", "-fno-stack-protector", "-fno-builtin", "-ffp-contract=off",
 	"-fsanitize=undefined", "-fno-sanitize=function,vptr",
+	// UBSan's own record of a file's name escapes -ffile-prefix-map; reports use the debug lines.
+	"-fsanitize-undefined-strip-path-components=-1",
 	"-D__thread=", "-D_Thread_local=",
 }
 

@@ -172,7 +172,11 @@ func sharedFlags(opts HuntOptions, dir string) []string {
 	flags := []string{
 		"--output-dir=" + dir, "--entry-point=" + opts.Entry,
 		// Left to itself, an engine reports two failures that share a helper only once.
-		"--emit-all-errors", "--only-output-states-covering-new",
+		"--emit-all-errors",
+	}
+	// Only its test file says that KLEE cut a path at the depth limit.
+	if opts.Engine != KLEE || opts.MaxDepth == 0 {
+		flags = append(flags, "--only-output-states-covering-new")
 	}
 	if opts.MaxTime > 0 {
 		flags = append(flags, fmt.Sprintf("--max-time=%dms", max(1, opts.MaxTime.Milliseconds())))

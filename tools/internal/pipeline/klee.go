@@ -23,15 +23,13 @@ var kleeDriver = driver{command: kleeCommand, tidy: tidyKLEE}
 
 // kleeFlags are given to every run. KLEE's --watchdog is not among them: without --max-time it
 // halts the run after a second and exits 0, and with it, it adds a second to every run and calls
-// gdb. Hunt keeps the time itself.
+// gdb. Hunt keeps the time itself. Nor are the --kdalloc-*-start-address flags: KLEE maps those
+// ranges a second time as it ends, fails, and writes no summary. Package proc fixes the addresses.
 var kleeFlags = []string{
 	"--libc=klee", "--ubsan-runtime", "--external-calls=none",
 	"--rng-initial-seed=5489", "--max-solver-time=30s",
 	// Freed addresses are never reused, or a use after free could pass.
 	"--kdalloc", "--kdalloc-quarantine=-1",
-	// Addresses are the same in every run.
-	"--kdalloc-constants-start-address=0x100000000000", "--kdalloc-globals-start-address=0x200000000000",
-	"--kdalloc-heap-start-address=0x300000000000", "--kdalloc-stack-start-address=0x400000000000",
 	// Deep enough that the count in lowered code, which knows the line, stops a recursion first.
 	"--max-stack-frames=65536",
 	// The summary counts the paths left over; solving for each could take longer than the hunt.

@@ -49,6 +49,7 @@ func Report(ctx context.Context, opts ReportOptions) (*report.Report, error) {
 	result := opts.Head
 	result.Version = report.Version
 	result.Explored, result.Coverage, result.Progress = run.Explored, run.Coverage, run.Progress
+	result.Waiting = run.Waiting
 	result.Incomplete = slices.Concat(result.Incomplete, run.Incomplete)
 	describeBounds(&result, opts.Side)
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -37,9 +38,22 @@ func Wait(cmd *exec.Cmd) error {
 	return err
 }
 
+// Start starts a Command with address randomisation off, so that equal runs see equal addresses.
+// Where the system forbids that, as some containers do, the child starts with it on.
+func Start(cmd *exec.Cmd) error {
+	const query, noRandomize = 0xffffffff, 0x0040000
+	runtime.LockOSThread() // the setting belongs to the thread that forks
+	defer runtime.UnlockOSThread()
+	if old, _, errno := syscall.RawSyscall(syscall.SYS_PERSONALITY, query, 0, 0); errno == 0 {
+		_, _, _ = syscall.RawSyscall(syscall.SYS_PERSONALITY, old|noRandomize, 0, 0)
+		defer func() { _, _, _ = syscall.RawSyscall(syscall.SYS_PERSONALITY, old, 0, 0) }()
+	}
+	return cmd.Start()
+}
+
 // Run starts a Command and waits for it.
 func Run(cmd *exec.Cmd) error {
-	if err := cmd.Start(); err != nil {
+	if err := Start(cmd); err != nil {
 		return err
 	}
 	return Wait(cmd)

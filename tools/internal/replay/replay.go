@@ -88,7 +88,7 @@ func Run(ctx context.Context, opts Options) (*Outcome, error) {
 	cmd.Dir, cmd.Env, cmd.Stdin = filepath.Join(scratch, workFolder), environment(scratch, opts, limits), stdin
 	cmd.Stdout = io.MultiWriter(budget, cmp.Or(opts.Stdout, io.Discard))
 	cmd.Stderr = io.MultiWriter(budget, stderr, cmp.Or(opts.Stderr, io.Discard))
-	if err := cmd.Start(); err != nil {
+	if err := proc.Start(cmd); err != nil {
 		return nil, fmt.Errorf("cannot start the native program: %w", err)
 	}
 	// These fail only if the program has already ended.
