@@ -1,10 +1,12 @@
 // Package project reads the files of an Osprey program and resolves its namespaces, modules,
 // imports and signatures into one flat list of statements.
+//
+// Loading has four steps: read and parse each file (load.go), declare every name in a tree of
+// scopes (scope.go), rewrite each reference to the name of its declaration (resolve.go), and
+// put the declarations in order (assemble.go). Each takes time in proportion to the source.
 package project
 
 import (
-	"errors"
-
 	"rules_hunt/tools/internal/osprey/diag"
 	"rules_hunt/tools/internal/osprey/syntax"
 )
@@ -12,13 +14,14 @@ import (
 // Input says where a program is.
 type Input struct {
 	// Srcs is one source file, one osprey.toml, one project folder, or several source files.
+	// An osprey.toml among several files gives its settings, but its source roots are not searched.
 	Srcs []string
 	// Deps are the source files of libraries. None of them may be the entry.
 	Deps []string
 	// Dir is where relative paths start; "" is the working directory.
 	// Positions spell each path as it was given.
 	Dir string
-	// Library accepts Srcs that have no entry.
+	// Library accepts several Srcs of which none is the entry.
 	Library bool
 }
 
@@ -29,23 +32,48 @@ type Input struct {
 // The entry function, if there is one, is "main". Every position keeps its own file.
 type Program struct {
 	// Stmts holds only Let, Assign, ExprStmt, Func, Extern, TypeDecl and EffectDecl.
-	// The entry file's statements come last, in their written order.
+	// Constants come first, and the entry file's statements last, in their written order.
 	Stmts    []syntax.Stmt
 	Entry    string   // the entry file; "" for a library without one
 	Files    []string // every source file, in the order read
 	Sources  diag.Sources
 	Evidence []syntax.Evidence
+
+	sources   *sourceSet
+	reading   syntax.Dialect // how Stmts reads what the dialects read differently
+	ambiguous bool
 }
 
 // Load reads and resolves a program. If the program is at fault, the error is a diag.List and the
 // Program holds the Sources to render it with. Any other error means that a file could not be read.
 func Load(in Input) (*Program, error) {
-	return nil, errors.New("project: loading is not built yet")
+	sources, err := read(in)
+	if err != nil {
+		return &Program{Sources: sources.texts}, err
+	}
+	return sources.likeliest()
 }
 
 // LoadText is Load for a program of one file whose text is at hand.
 func LoadText(name, text string) (*Program, error) {
-	return nil, errors.New("project: loading is not built yet")
+	sources := newSourceSet()
+	if sources.add(name, []byte(text), false); len(sources.errs) > 0 {
+		return &Program{Sources: sources.texts}, sources.errs
+	}
+	return sources.likeliest()
+}
+
+// For returns the program as dialect reads it; a checker must use this. The error, a diag.List,
+// includes the Foreign syntax. The result is p itself unless the dialects read p differently.
+func (p *Program) For(dialect syntax.Dialect) (*Program, error) {
+	if p.ambiguous && dialect != p.reading {
+		reread, err := p.sources.build(dialect)
+		if err != nil {
+			return reread, err
+		}
+		p = reread
+	}
+	return p, p.Foreign(dialect).Err()
 }
 
 // Dialect returns the dialect that most of the program's syntax belongs to, if any of it tells.
@@ -73,4 +101,41 @@ func (p *Program) Foreign(dialect syntax.Dialect) diag.List {
 		}
 	}
 	return errs
+}
+
+// likeliest builds the program in the current dialect, unless its syntax speaks for 0.16.
+func (s *sourceSet) likeliest() (*Program, error) {
+	program, err := s.build(syntax.DialectCurrent)
+	if !program.ambiguous {
+		return program, err
+	}
+	hint, told := program.Dialect()
+	if hint == syntax.Dialect016 || err != nil && !told {
+		if older, olderErr := s.build(syntax.Dialect016); olderErr == nil || told {
+			return older, olderErr
+		}
+	}
+	return program, err
+}
+
+// build parses and resolves the sources.
+func (s *sourceSet) build(reading syntax.Dialect) (*Program, error) {
+	program := &Program{Sources: s.texts, sources: s, reading: reading}
+	var files []parsedFile
+	var errs diag.List
+	for _, source := range s.files {
+		options := syntax.Options{Dialect: reading}
+		if !source.dep {
+			options.Flavor = s.manifest.Flavor
+		}
+		file, fileErrs := syntax.Parse(source.name, s.texts[source.name], options)
+		files, errs = append(files, parsedFile{file, source.dep}), append(errs, fileErrs...)
+		program.Files = append(program.Files, source.name)
+		program.Evidence = append(program.Evidence, file.Evidence...)
+		program.ambiguous = program.ambiguous || file.Ambiguous
+	}
+	if len(errs) == 0 {
+		errs = assemble(program, files)
+	}
+	return program, errs.Err()
 }

@@ -57,6 +57,9 @@ type File struct {
 	Flavor   Flavor
 	Stmts    []Stmt
 	Evidence []Evidence
+	// Ambiguous is set if the other dialect would read the file differently. A line that starts with
+	// a sign continues the last one only in 0.16, where ML's `resume a + b` also resumes with the sum.
+	Ambiguous bool
 }
 
 // Node is any part of the tree.

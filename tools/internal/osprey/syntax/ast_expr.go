@@ -53,7 +53,7 @@ type (
 		Elems []Expr
 	}
 
-	// MapLit is `{ "k": v }`, `{}`, or ML's `[k => v]`.
+	// MapLit is `{ "k": v }`, or ML's `[k => v]` and `[=>]`. `{}` is an empty Block.
 	MapLit struct {
 		At
 		Entries []MapEntry
@@ -125,6 +125,8 @@ type (
 		Func     Expr
 		TypeArgs []Type
 		Args     []Arg
+		// Spine is how many Args are ML's `f a b`, starting at Args[SpineStart]; see Curry.
+		Spine, SpineStart int
 	}
 
 	// MethodCall is `recv.name(args)`: a call of the field Name or, failing that, Func(recv, args).
