@@ -1,0 +1,140 @@
+"""The actions that every hunt has: link, closed check, hunt, and replay."""
+
+load(":builder.bzl", "exec_path", "run_builder", "tools_for")
+
+# A native build with sanitizers, and a run of it.
+REPLAY_JOBS = ["link_bitcode", "link_native", "symbolize"]
+
+def hunt_file(ctx, name, folder = False):
+    """Declares an intermediate output of a hunt."""
+    declare = ctx.actions.declare_directory if folder else ctx.actions.declare_file
+    return declare("{}.hunt/{}".format(ctx.label.name, name))
+
+def link(ctx, engine, inputs, request, batch = None):
+    """Declares the link and the closed check.
+
+    Args:
+      ctx: the rule context.
+      engine: the engine that will run the module.
+      inputs: the files that the link reads.
+      request: the fields of the link's request that depend on the language.
+      batch: the name of the batch of functions, if this is one.
+
+    Returns:
+      A struct with the `module`, and the file `closed` that exists once it has passed the check.
+    """
+    module = hunt_file(ctx, batch + ".modules", folder = True) if batch else hunt_file(ctx, "module.bc")
+    run_builder(
+        ctx,
+        "link",
+        request | {"InputBytes": ctx.attr.input_bytes, "Engine": engine.kind, "AllowUndefined": ctx.attr.allow_undefined, "Out": module.path},
+        mnemonic = "BitcodeLink",
+        message = "Linking %{label}",
+        inputs = inputs,
+        outputs = [module],
+        tools = tools_for(ctx, ["link_bitcode"], runtime = True),
+    )
+    closed = hunt_file(ctx, (batch or "module") + ".closed")
+    run_builder(
+        ctx,
+        "check",
+        {"Module": module.path, "Batched": bool(batch), "Engine": engine.kind, "Out": closed.path},
+        mnemonic = "ClosedModuleCheck",
+        message = "Checking that %{label} is closed",
+        inputs = [module],
+        outputs = [closed],
+        tools = tools_for(ctx, ["list_symbols"]),
+    )
+    return struct(module = module, closed = closed)
+
+def explore(ctx, engine, linked, request, inputs = [], batch = None):
+    """Declares a Hunt action for each shard, or one for a batch.
+
+    Args:
+      ctx: the rule context.
+      engine: the engine to run.
+      linked: from `link`.
+      request: the fields of the hunt's request that depend on the language.
+      inputs: the files that those fields name.
+      batch: the name of the batch of functions, if this is one.
+
+    Returns:
+      The engine's output folders.
+    """
+
+    # KLEE cannot split a hunt.
+    shards = 1 if batch or engine.kind == "klee" else max(1, ctx.attr.shards)
+    runs = []
+    for shard in range(shards):
+        out = hunt_file(ctx, "{}.run".format(batch or shard), folder = True)
+        runs.append(out)
+        run_builder(
+            ctx,
+            "hunt",
+            request | {
+                "BackstopSeconds": ctx.attr.backstop_seconds,
+                "Batched": bool(batch),
+                "Engine": engine.kind,
+                "MaxDepth": ctx.attr.max_depth,
+                "MaxMemoryMB": ctx.attr.max_memory,
+                "MaxSteps": ctx.attr.max_steps,
+                "Module": linked.module.path,
+                "Out": out.path,
+                "Seeds": [seed.path for seed in ctx.files.seeds],
+                "Shard": shard,
+                "Shards": shards,
+                "Workers": 1,
+            },
+            mnemonic = "Hunt",
+            message = "Hunting in %{label}" + (" (shard {} of {})".format(shard + 1, shards) if shards > 1 else ""),
+            inputs = [linked.module, linked.closed] + ctx.files.seeds + inputs,
+            outputs = [out],
+            tools = tools_for(ctx, engine = engine),
+            memory_mb = ctx.attr.max_memory,
+        )
+    return runs
+
+def native_program(ctx, code, is_osprey, path):
+    """Describes the native build, with each file named by the function `path`."""
+    return {"Native": {"Inputs": [path(file) for file in code.bitcode.to_list()], "Osprey": is_osprey, "InputBytes": ctx.attr.input_bytes}}
+
+def replay_target(ctx):
+    """The label that a user types to replay a finding."""
+    repository = "@@" + ctx.label.repo_name if ctx.label.repo_name else ""
+    return "{}//{}:{}.replay".format(repository, ctx.label.package, ctx.label.name)
+
+def replay(ctx, engine, runs, code, request, inputs, folder, outputs):
+    """Declares the action that replays the findings and writes the report.
+
+    Args:
+      ctx: the rule context.
+      engine: the engine that ran.
+      runs: from `explore`.
+      code: a BitcodeInfo with the program's C.
+      request: the fields of the report's request that depend on the language.
+      inputs: a depset of the files that those fields name, and of the Osprey sources.
+      folder: the path of the report's folder.
+      outputs: its files.
+    """
+    run_builder(
+        ctx,
+        "report",
+        request | {
+            "Head": {
+                "budgetSteps": ctx.attr.max_steps,
+                "engine": "KLEE" if engine.kind == "klee" else engine.kind,
+                "inputBytes": ctx.attr.input_bytes,
+                "program": ctx.files.srcs[0].path if ctx.files.srcs else replay_target(ctx).removesuffix(".replay"),
+            },
+            "Out": folder,
+            "Program": native_program(ctx, code, "Lowered" in request, exec_path),
+            "ReplayTarget": replay_target(ctx),
+            "Runs": [run.path for run in runs],
+        },
+        mnemonic = "HuntReplay",
+        message = "Replaying the findings of %{label}",
+        inputs = depset(runs, transitive = [inputs, code.bitcode, code.sources]),
+        outputs = outputs,
+        tools = tools_for(ctx, REPLAY_JOBS, runtime = True),
+        memory_mb = 2048,
+    )

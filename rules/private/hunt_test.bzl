@@ -1,0 +1,144 @@
+"""What osprey_hunt_test and cc_hunt_test share: attributes, the report, the test and the replay target."""
+
+load("//toolchains/engine:toolchain.bzl", "ENGINE_TOOLCHAIN")
+load("//toolchains/llvm:toolchain.bzl", "LLVM_TOOLCHAIN")
+load(":attributes.bzl", "attribute", "declare")
+load(":builder.bzl", "BUILDER_ATTRS", "RUNTIME_ATTRS", "tools_for")
+load(":hunt_steps.bzl", "REPLAY_JOBS")
+load(":launcher.bzl", "LAUNCHER_ATTRS", "launcher")
+load(":providers.bzl", "HuntInfo", "ReplayInfo")
+
+_CLASSES = ["abort", "arith", "expect", "hang", "leak", "match", "memory", "stack", "ub", "uninit", "unmodelled"]
+_ENGINES = {name: Label("//toolchains/engine:" + name) for name in ["builtin", "klee"]}
+
+HUNT_ATTRIBUTES = {
+    "input_bytes": attribute("int", "Each input stream holds from 0 to this many bytes; at most 4096.", default = 64),
+    "max_steps": attribute("int", "The budget of each shard or function, in steps. On KLEE, in instructions.", default = 200000000),
+    "max_depth": attribute("int", "The most branches on one path; 0 leaves it to the engine."),
+    "max_memory": attribute("int", "The engine's memory limit, in MB.", default = 2048),
+    "backstop_seconds": attribute("int", "A run of the engine that takes this long fails its action, and is never cached.", default = 1800),
+    "seeds": attribute("label_list", "`.ktest` files whose paths are explored first.", allow_files = [".ktest"]),
+    "allow_undefined": attribute("bool", "Makes each missing symbol an `unmodelled` stop, in place of an error."),
+    "expect": attribute("string", "`exhausted` also fails a hunt that did not finish.", values = ["", "exhausted"]),
+    "expected_findings": attribute("string_list", "Demands exactly these findings, each as `class:file:line`. The file may leave out its folders."),
+    "expected_report": attribute(
+        "label",
+        "Demands a `report.json` that holds this JSON: objects match by the keys given, and lists whole. File names start at the package.",
+        allow_single_file = [".json"],
+    ),
+}
+
+# The macro takes these, and passes them on under other names.
+MACRO_ATTRIBUTES = {
+    "shard_count": attribute("int", "Splits the hunt into this many actions: parts of the path tree, or with `all_fns` batches of functions (4 by default)."),
+    "hunt_engine": attribute("string", "This target's engine, whatever `--@rules_hunt//toolchains:engine` says.", values = [""] + _ENGINES.keys()),
+}
+
+def check_hunt_attributes(ctx):
+    """Fails, with the reason, on a value of HUNT_ATTRIBUTES that makes no sense.
+
+    Args:
+      ctx: the rule context.
+    """
+    if ctx.attr.input_bytes < 0 or ctx.attr.input_bytes > 4096:
+        fail("input_bytes must be from 0 to 4096, not {}".format(ctx.attr.input_bytes))
+    for name in ["backstop_seconds", "max_memory", "max_steps"]:
+        if getattr(ctx.attr, name) <= 0:
+            fail("{} must be positive".format(name))
+    if ctx.attr.shards < 0 or ctx.attr.shards > 1024:
+        fail("shard_count must be from 1 to 1024, not {}".format(ctx.attr.shards))
+    if ctx.attr.expected_report and ctx.attr.expected_findings:
+        fail("give either expected_report or expected_findings")
+    for key in ctx.attr.expected_findings:
+        parts = key.split(":")
+        if len(parts) < 3 or parts[0] not in _CLASSES or not parts[-1].isdigit():
+            fail("expected_findings: '{}' is not class:file:line with a class among {}".format(key, ", ".join(_CLASSES)))
+
+def declare_report(ctx):
+    """Declares the folder <name>.report.
+
+    Args:
+      ctx: the rule context.
+
+    Returns:
+      A struct with each of its files, and `all` of them.
+    """
+    files = {kind: ctx.actions.declare_file("{}.report/report.{}".format(ctx.label.name, kind)) for kind in ["html", "json", "sarif", "txt"]}
+    files["witnesses"] = ctx.actions.declare_directory(ctx.label.name + ".report/witnesses")
+    return struct(all = files.values(), **files)
+
+def hunt_providers(ctx, report, modules, ir, replay_request, replay_inputs):
+    """Makes the test, which only reads the report.
+
+    Args:
+      ctx: the rule context.
+      report: from declare_report.
+      modules: the hunted modules.
+      ir: the lowered or generated sources.
+      replay_request: for the builder's replay step, with paths in runfiles.
+      replay_inputs: a depset of the files that it names.
+
+    Returns:
+      The target's providers.
+    """
+    folder = report.json.short_path.removesuffix("/report.json")
+    expected = ctx.file.expected_report
+    request = {
+        "Expectation": {"Exhausted": ctx.attr.expect == "exhausted", "Findings": ctx.attr.expected_findings},
+        "ExpectedReport": expected.short_path if expected else "",
+        "Label": "//{}:{}".format(ctx.label.package, ctx.label.name),
+        "Package": "/".join([part for part in [ctx.label.workspace_root, ctx.label.package] if part]),
+        "Report": folder,
+    }
+    runfiles = ctx.runfiles(report.all + ctx.files.expected_report)
+    return [
+        launcher(ctx, [ctx.executable._builder, "test", json.encode(request)], runfiles = runfiles, in_runfiles = True, files = report.all),
+        HuntInfo(files = depset(report.all), html = report.html, json = report.json, modules = depset(modules), sarif = report.sarif, witnesses = report.witnesses),
+        OutputGroupInfo(bitcode = modules, ir = ir, report = [report.html, report.json, report.sarif, report.txt], witnesses = [report.witnesses]),
+        ReplayInfo(request = replay_request | {"Report": folder}, inputs = depset(report.all, transitive = [replay_inputs])),
+        coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["deps"]),
+    ]
+
+def hunt_test_rule(implementation, description, private_attrs = {}):
+    return rule(
+        doc = description.doc,
+        implementation = implementation,
+        attrs = declare(description.attributes) | BUILDER_ATTRS | LAUNCHER_ATTRS | RUNTIME_ATTRS | private_attrs | {
+            "engine": attr.label(providers = [platform_common.ToolchainInfo]),
+            "shards": attr.int(),
+            "_lcov_merger": attr.label(default = configuration_field("coverage", "output_generator"), cfg = "exec", executable = True),
+        },
+        provides = [HuntInfo],
+        test = True,
+        toolchains = [ENGINE_TOOLCHAIN, LLVM_TOOLCHAIN],
+    )
+
+def _hunt_replay_impl(ctx):
+    info = ctx.attr.hunt[ReplayInfo]
+    tools = tools_for(ctx, REPLAY_JOBS, runtime = True)
+    runfiles = ctx.runfiles(transitive_files = depset(transitive = [info.inputs, tools.files]))
+    return [launcher(ctx, [ctx.executable._builder, "replay", json.encode(info.request)], tools.locations, runfiles, in_runfiles = True)]
+
+_hunt_replay = rule(
+    implementation = _hunt_replay_impl,
+    attrs = BUILDER_ATTRS | LAUNCHER_ATTRS | RUNTIME_ATTRS | {"hunt": attr.label(providers = [ReplayInfo])},
+    executable = True,
+    toolchains = [LLVM_TOOLCHAIN],
+)
+
+def hunt_test_macro(test_rule, name, shard_count = 0, hunt_engine = "", **kwargs):
+    """Declares a hunt test and its replay target.
+
+    Args:
+      test_rule: from hunt_test_rule.
+      name: the test's name.
+      shard_count: see MACRO_ATTRIBUTES. Bazel's own attribute would only repeat the reading of the report.
+      hunt_engine: see MACRO_ATTRIBUTES.
+      **kwargs: the rule's attributes.
+    """
+    if hunt_engine and hunt_engine not in _ENGINES:
+        fail("hunt_engine must be builtin or klee, not '{}'".format(hunt_engine))
+    if "timeout" not in kwargs:
+        kwargs.setdefault("size", "small")
+    test_rule(name = name, shards = shard_count, engine = _ENGINES.get(hunt_engine), **kwargs)
+    _hunt_replay(name = name + ".replay", hunt = name, testonly = True, tags = ["manual"], visibility = kwargs.get("visibility"))

@@ -1,0 +1,100 @@
+"""The rule behind osprey_hunt_test."""
+
+load("//toolchains/engine:toolchain.bzl", "find_engine")
+load(":attributes.bzl", "attribute")
+load(":builder.bzl", "run_builder", "runfiles_path")
+load(":hunt_steps.bzl", "explore", "hunt_file", "link", "native_program", "replay", "replay_target")
+load(":hunt_test.bzl", "HUNT_ATTRIBUTES", "check_hunt_attributes", "declare_report", "hunt_providers", "hunt_test_rule")
+load(":osprey.bzl", "OSPREY_ATTRIBUTES", "osprey_program")
+
+_DEFAULT_BATCHES = 4
+
+OSPREY_HUNT_TEST = struct(
+    doc = "Hunts in an Osprey program, from `main` or from a function, and fails on a reproduced finding.",
+    attributes = OSPREY_ATTRIBUTES | {
+        "fn": attribute("string", "Hunts this function, with arguments built from its type."),
+        "all_fns": attribute("bool", "Hunts every function."),
+        "arith": attribute("bool", "Makes an overflow or a zero divisor a finding even where the program handles it."),
+        "collection_size": attribute("int", "The most elements in a list or map argument.", default = 4),
+        "depth": attribute("int", "The deepest nesting of an argument of a recursive type.", default = 3),
+        "schedules": attribute("int", "How many scheduling choices between fibers are symbolic."),
+    } | HUNT_ATTRIBUTES,
+)
+
+def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
+    """Declares the actions from lowering to the report, for the whole hunt or for one batch."""
+    name = "batch{}".format(batch["Index"]) if batch else None
+    if batch:
+        lowered = [hunt_file(ctx, name + ".lowered", folder = True)]
+    else:
+        lowered = [hunt_file(ctx, "program." + ending) for ending in ["symbolic.ll", "replay.ll", "side.json"]]
+    stem = lowered[0].path.removesuffix(".symbolic.ll")
+    options = {
+        "Arith": ctx.attr.arith,
+        "CollectionSize": ctx.attr.collection_size,
+        "Depth": ctx.attr.depth,
+        "FloatSamples": engine.kind == "klee",
+        "Fn": ctx.attr.fn,
+        "Mode": "symbolic",
+        "Schedules": ctx.attr.schedules,
+    }
+    run_builder(
+        ctx,
+        "lower",
+        {"Source": program.source | {"Library": bool(batch or ctx.attr.fn)}, "Options": options, "Batch": batch, "Out": stem},
+        mnemonic = "OspreyLower",
+        message = "Lowering %{label}",
+        inputs = program.sources,
+        outputs = lowered,
+    )
+
+    entry = {"Entry": "__osprey_klee_entry" if batch or ctx.attr.fn else "main"}
+    inputs = lowered[:1] + program.c.bitcode.to_list()
+    paths = [file.path for file in inputs]
+    request = {"Lowered": stem, "Inputs": paths[1:]} if batch else {"Inputs": paths}
+    linked = link(ctx, engine, inputs, request | entry | {"Osprey": True}, name)
+    runs = explore(ctx, engine, linked, entry, batch = name)
+    replay(ctx, engine, runs, program.c, {"Lowered": stem, "Batched": bool(batch)}, depset(lowered, transitive = [program.sources]), folder, outputs)
+    return struct(lowered = lowered, module = linked.module)
+
+def _hunt_all_functions(ctx, engine, program, report):
+    count = ctx.attr.shards or _DEFAULT_BATCHES
+    folders = [hunt_file(ctx, "batch{}.report".format(index), folder = True) for index in range(count)]
+    run_builder(
+        ctx,
+        "combine",
+        {"Parts": [folder.path for folder in folders], "ReplayTarget": replay_target(ctx), "Out": report.json.dirname},
+        mnemonic = "HuntReport",
+        message = "Merging the reports of %{label}",
+        inputs = depset(folders, transitive = [program.sources, program.c.sources]),
+        outputs = report.all,
+    )
+    return [
+        _hunt_part(ctx, engine, program, folder.path, [folder], {"Index": index, "Count": count})
+        for index, folder in enumerate(folders)
+    ]
+
+def _osprey_hunt_test_impl(ctx):
+    check_hunt_attributes(ctx)
+    if ctx.attr.fn and ctx.attr.all_fns:
+        fail("give either fn or all_fns")
+    engine, program, report = find_engine(ctx), osprey_program(ctx), declare_report(ctx)
+    if ctx.attr.all_fns:
+        parts = _hunt_all_functions(ctx, engine, program, report)
+    else:
+        parts = [_hunt_part(ctx, engine, program, report.json.dirname, report.all)]
+    lowered = [file for part in parts for file in part.lowered]
+    return hunt_providers(
+        ctx,
+        report,
+        modules = [part.module for part in parts],
+        ir = lowered,
+        replay_request = {
+            "Batched": ctx.attr.all_fns,
+            "Lowered": [part.lowered[0].short_path.removesuffix(".symbolic.ll") for part in parts],
+            "Program": native_program(ctx, program.c, True, runfiles_path),
+        },
+        replay_inputs = depset(lowered, transitive = [program.c.bitcode]),
+    )
+
+osprey_hunt_test = hunt_test_rule(_osprey_hunt_test_impl, OSPREY_HUNT_TEST)

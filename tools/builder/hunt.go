@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"rules_hunt/tools/internal/outdir"
+	"rules_hunt/tools/internal/pipeline"
+)
+
+// linkStep makes the module to hunt. Given Lowered, the folder of a batch, it fills the folder Out
+// with a module for each function.
+type linkStep struct {
+	pipeline.LinkOptions
+	Lowered string
+}
+
+func (s *linkStep) run(ctx context.Context, env environment) error {
+	if s.Lowered == "" {
+		return pipeline.Link(ctx, env.tools, s.LinkOptions)
+	}
+	if err := os.MkdirAll(s.Out, 0o755); err != nil {
+		return err
+	}
+	return eachFunction(s.Lowered, symbolicEnding, func(stem, path string) error {
+		options := s.LinkOptions
+		options.Inputs, options.Out = slices.Concat([]string{path}, s.Inputs), filepath.Join(s.Out, stem+moduleEnding)
+		return pipeline.Link(ctx, env.tools, options)
+	})
+}
+
+// checkStep writes the empty file Out if Module, or each module of a batch, is closed.
+type checkStep struct {
+	Module  string
+	Batched bool
+	Engine  pipeline.Engine
+	Out     string
+}
+
+func (s *checkStep) run(ctx context.Context, env environment) error {
+	check := func(_, module string) error { return pipeline.ClosedCheck(ctx, env.tools, module, s.Engine) }
+	if err := eachModule(s.Module, s.Batched, check); err != nil {
+		return err
+	}
+	return outdir.WriteFile(s.Out, nil)
+}
+
+// huntStep runs the engine. For a batch, Out gets a folder for each function.
+type huntStep struct {
+	pipeline.HuntOptions
+	Batched         bool
+	BackstopSeconds int
+	Seeds           []string // .ktest files
+}
+
+func (s *huntStep) run(ctx context.Context, env environment) error {
+	s.Backstop = time.Duration(s.BackstopSeconds) * time.Second
+	if len(s.Seeds) > 0 {
+		folder, err := os.MkdirTemp("", "hunt-seeds-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(folder)
+		for _, seed := range s.Seeds {
+			if err := copyFile(seed, filepath.Join(folder, stemOf(seed)+".ktest")); err != nil {
+				return err
+			}
+		}
+		s.SeedDirs = append(s.SeedDirs, folder)
+	}
+	return eachModule(s.Module, s.Batched, func(stem, module string) error {
+		options := s.HuntOptions
+		options.Module, options.Out = module, filepath.Join(s.Out, stem)
+		return pipeline.Hunt(ctx, env.tools, options)
+	})
+}
+
+func eachModule(module string, batched bool, visit func(stem, path string) error) error {
+	if batched {
+		return eachFunction(module, moduleEnding, visit)
+	}
+	return visit("", module)
+}

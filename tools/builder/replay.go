@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/replay"
+	"rules_hunt/tools/internal/report"
+)
+
+// replayStep is a <name>.replay target. It runs one finding natively, with its output shown.
+type replayStep struct {
+	Program program
+	Report  string   // its folder
+	Lowered []string // lowerStep's Out: none for C, or one for each batch
+	Batched bool
+}
+
+func (s *replayStep) run(ctx context.Context, env environment) error {
+	result, err := report.Read(filepath.Join(s.Report, jsonFile))
+	if err != nil {
+		return err
+	}
+	chosen, err := choose(result.Findings, env.args)
+	if err != nil {
+		return err
+	}
+	if chosen == nil {
+		fmt.Printf("There is nothing to replay: the verdict is %s.\n", result.Verdict)
+		return nil
+	}
+	witness, err := ktest.Read(filepath.Join(s.Report, chosen.Witness))
+	if err != nil {
+		return err
+	}
+	replayer := s.Program.replayer(env, s.stem(chosen))
+	defer replayer.Close()
+	fmt.Fprintf(os.Stderr, "Replaying %s\n", report.Plain(chosen.Key()))
+	outcome, err := replayer.Run(ctx, chosen.Class, replay.Options{Witness: witness, Stdout: os.Stdout, Stderr: os.Stderr})
+	if err != nil {
+		return err
+	}
+	verdict, detail := outcome.Judge(chosen)
+	fmt.Fprintf(os.Stderr, "%s: %s\n", verdict, report.Plain(detail))
+	if verdict == report.ReplayReproduced {
+		return errReported
+	}
+	return nil
+}
+
+// stem finds the lowered files of the finding's entry.
+func (s *replayStep) stem(chosen *report.Finding) string {
+	for _, stem := range s.Lowered {
+		if s.Batched {
+			stem = filepath.Join(stem, stemOf(chosen.Entry))
+		}
+		if _, err := os.Stat(stem + replayEnding); err == nil {
+			return stem
+		}
+	}
+	return ""
+}
+
+// choose picks the defect with the number or key that the user typed, or else the first, if any.
+func choose(findings []report.Finding, args []string) (*report.Finding, error) {
+	var choices []string
+	for i := range findings {
+		finding, number := &findings[i], strconv.Itoa(i+1)
+		if !finding.IsDefect() {
+			continue
+		}
+		if len(args) == 0 || len(args) == 1 && (args[0] == number || args[0] == finding.Key()) {
+			return finding, nil
+		}
+		choices = append(choices, fmt.Sprintf("  %s  %s", number, report.Plain(finding.Key())))
+	}
+	if len(choices) == 0 {
+		return nil, nil
+	}
+	return nil, errors.New("name one finding, by its number or its key:\n" + strings.Join(choices, "\n"))
+}

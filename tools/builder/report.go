@@ -1,0 +1,206 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rules_hunt/tools/internal/outdir"
+	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/report"
+)
+
+// The files of a report's folder, beside pipeline.WitnessFolder.
+const (
+	jsonFile  = "report.json"
+	htmlFile  = "report.html"
+	sarifFile = "report.sarif"
+	textFile  = "report.txt"
+)
+
+// program says how to build the hunted program natively.
+type program struct {
+	Native pipeline.NativeOptions
+	Args   []string
+}
+
+// replayer adds to the program the module that lowerStep wrote under the stem, if there is one.
+func (p program) replayer(env environment, stem string) *pipeline.Replayer {
+	if stem != "" {
+		p.Native.Inputs = slices.Concat([]string{stem + replayEnding}, p.Native.Inputs)
+	}
+	return &pipeline.Replayer{Tools: env.tools, Native: p.Native, Args: p.Args}
+}
+
+// reportStep replays the findings of a hunt, or of a batch, and fills the report's folder.
+type reportStep struct {
+	Program      program
+	Head         report.Report
+	Runs         []string // the engine's folder for each shard
+	Lowered      string   // lowerStep's Out, for an Osprey program
+	Batched      bool
+	ReplayTarget string
+	Out          string
+}
+
+func (s *reportStep) run(ctx context.Context, env environment) error {
+	var result *report.Report
+	var err error
+	if s.Batched {
+		result, err = s.reportBatch(ctx, env)
+	} else {
+		result, err = s.reportOne(ctx, env, s.Lowered, s.Runs)
+	}
+	if err != nil {
+		return err
+	}
+	return writeReport(result, s.ReplayTarget, s.Out)
+}
+
+func (s *reportStep) reportOne(ctx context.Context, env environment, stem string, runs []string) (*report.Report, error) {
+	options := pipeline.ReportOptions{Runs: runs, Head: s.Head, Replayer: s.Program.replayer(env, stem), Dir: s.Out}
+	defer options.Replayer.Close()
+	if stem != "" {
+		var err error
+		if options.Side, err = pipeline.ReadSide(stem + sideEnding); err != nil {
+			return nil, err
+		}
+	}
+	result, err := pipeline.Report(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return result, requireReplays(result)
+}
+
+// requireReplays fails the action when a defect could not be replayed. Its test would pass for
+// want of a reproduced finding, and that pass would be cached.
+func requireReplays(result *report.Report) error {
+	for _, finding := range result.Findings {
+		if finding.IsDefect() && finding.Replay == report.ReplaySkipped {
+			return fmt.Errorf("cannot replay the finding %s: %s", finding.Key(), finding.ReplayDetail)
+		}
+	}
+	return nil
+}
+
+func (s *reportStep) reportBatch(ctx context.Context, env environment) (*report.Report, error) {
+	skips := s.Head
+	text, err := os.ReadFile(filepath.Join(s.Lowered, skippedFile))
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(text, &skips.Skipped); err != nil {
+		return nil, err
+	}
+	var parts []*report.Report
+	err = eachFunction(s.Lowered, sideEnding, func(stem, _ string) error {
+		part, err := s.reportOne(ctx, env, filepath.Join(s.Lowered, stem), []string{filepath.Join(s.Runs[0], stem)})
+		parts = append(parts, part)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return report.Merge(append(parts, &skips)...), nil
+}
+
+// combineStep joins the reports of all batches.
+type combineStep struct {
+	Parts        []string // their folders
+	ReplayTarget string
+	Out          string
+}
+
+func (s *combineStep) run(context.Context, environment) error {
+	var parts []*report.Report
+	for _, folder := range s.Parts {
+		part, err := report.Read(filepath.Join(folder, jsonFile))
+		if err != nil {
+			return err
+		}
+		parts = append(parts, part)
+		if err := copyWitnesses(part, folder, s.Out); err != nil {
+			return err
+		}
+	}
+	// Merge takes the dialect from the first part, and an empty batch does not know it.
+	slices.SortStableFunc(parts, func(a, b *report.Report) int { return strings.Compare(b.Dialect, a.Dialect) })
+	merged := report.Merge(parts...)
+	merged.Function, merged.Progress = "", nil
+	slices.SortFunc(merged.Functions, func(a, b report.Function) int { return strings.Compare(a.Function, b.Function) })
+	slices.SortFunc(merged.Skipped, func(a, b report.Skipped) int { return strings.Compare(a.Function, b.Function) })
+	if len(merged.Functions) == 0 {
+		merged.Incomplete = append(merged.Incomplete, report.Incomplete{Reason: "no function could be hunted"})
+		merged.Decide()
+	}
+	return writeReport(merged, s.ReplayTarget, s.Out)
+}
+
+// writeReport writes every form of a report. The user's sources are inputs of the action.
+func writeReport(result *report.Report, replayTarget, folder string) error {
+	if err := os.MkdirAll(filepath.Join(folder, pipeline.WitnessFolder), 0o755); err != nil {
+		return err
+	}
+	for i := range result.Findings {
+		if finding := &result.Findings[i]; finding.IsDefect() {
+			finding.Reproduce = fmt.Sprintf("bazel run %s -- %d", replayTarget, i+1)
+		}
+	}
+	sources := report.DirSources(".")
+	for name, write := range map[string]func(io.Writer) error{
+		jsonFile:  func(w io.Writer) error { return report.WriteJSON(w, result) },
+		htmlFile:  func(w io.Writer) error { return report.WriteHTML(w, result, sources) },
+		sarifFile: func(w io.Writer) error { return report.WriteSARIF(w, result) },
+		textFile:  func(w io.Writer) error { return report.WriteText(w, result, report.TextOptions{Sources: sources}) },
+	} {
+		if err := outdir.Write(filepath.Join(folder, name), write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyReport copies a report's folder, and returns the report.
+func copyReport(from, to string) (*report.Report, error) {
+	result, err := report.Read(filepath.Join(from, jsonFile))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range []string{jsonFile, htmlFile, sarifFile, textFile} {
+		if err := copyFile(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
+			return nil, err
+		}
+	}
+	return result, copyWitnesses(result, from, to)
+}
+
+func copyWitnesses(result *report.Report, from, to string) error {
+	for _, finding := range result.Findings {
+		for _, name := range []string{finding.Witness, finding.InputFile} {
+			if name == "" {
+				continue
+			}
+			if err := copyFile(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func copyFile(from, to string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(to, data, 0o644)
+}
