@@ -44,7 +44,8 @@ type Func struct {
 	Impl     Impl
 	// Class, if not empty, restricts the type variable a.
 	Class Class
-	// Shadowable lets a program define its own function of this name.
+	// Shadowable lets a program define its own function of this name, as it
+	// always may for a builtin that only the current dialect has.
 	Shadowable bool
 	// Hidden builtins stand for syntax, and a program cannot name them.
 	Hidden bool

@@ -23,6 +23,9 @@ var table = []Func{
 	{Name: "checkAll", Type: "(string, List<bool>) -> Unit", Impl: Desugared, Shadowable: true},
 	{Name: "assume", Type: "(bool) -> Unit", Shadowable: true},
 
+	// Results.
+	{Name: "andThen", Type: "(Result<a, c>, (a) -> Result<b, c>) -> Result<b, c>", Dialects: Current, Impl: Desugared},
+
 	// Numbers.
 	{Name: "abs", Type: "(int) -> Result<int, MathError>", Dialects: V016, Impl: Desugared},
 	{Name: "abs", Type: "(a) -> a", Class: Numeric, Dialects: Current, Impl: Desugared},
@@ -30,7 +33,7 @@ var table = []Func{
 	{Name: "intDiv", Type: "(int, int) -> int", Dialects: Current, Impl: Desugared},
 	{Name: "checkedAdd checkedSub checkedMul", Type: "(int, int) -> Result<int>", Impl: Desugared},
 	{Name: "toFloat", Type: "(int) -> float", Impl: Desugared},
-	{Name: "min max", Type: "(a, a) -> a", Class: Numeric, Dialects: Current, Impl: Desugared, Shadowable: true},
+	{Name: "min max", Type: "(a, a) -> a", Class: Numeric, Dialects: Current, Impl: Desugared},
 	{Name: "wrapAdd wrapSub wrapMul satAdd satSub satMul", Type: "(int, int) -> int", Dialects: Current},
 	{Name: "bitAnd bitOr bitXor shiftLeft shiftRight shiftRightLogical", Type: "(int, int) -> int", Dialects: Current},
 	{Name: "bitNot", Type: "(int) -> int", Dialects: Current},
@@ -77,7 +80,9 @@ var table = []Func{
 	{Name: "listConcat", Type: "(List<a>, List<a>) -> List<a>"},
 	{Name: "listReverse", Type: "(List<a>) -> List<a>"},
 	{Name: "listLength", Type: "(List<a>) -> int"},
-	{Name: "listGet", Type: "(List<a>, int) -> Result<a>"},
+	{Name: "listGet", Type: "(List<a>, int) -> Result<a>", Dialects: V016},
+	// The checker makes the error; the core.Builtin itself fails with a string.
+	{Name: "listGet", Type: "(List<a>, int) -> Result<a, IndexOutOfBounds>", Dialects: Current},
 	{Name: "listContains", Type: "(List<a>, a) -> bool", Class: Equatable, Impl: Lowered},
 	{Name: "forEachList", Type: "(List<a>, (a) -> Unit) -> Unit", Impl: Lowered},
 	{Name: "mapList", Type: "(List<a>, (a) -> b) -> List<b>", Dialects: Current, Impl: Lowered},
@@ -103,6 +108,14 @@ var table = []Func{
 	{Name: "jsonGet", Type: "(int, string) -> Result<string>"},
 	{Name: "jsonLength", Type: "(int, string) -> int"},
 	{Name: "jsonFree", Type: "(int) -> Result<int>"},
+	{Name: "jsonDecode", Type: "(string) -> Result<Json>", Dialects: Current},
+	{Name: "jsonEncode jsonText", Type: "(Json) -> Result<string>", Dialects: Current},
+	{Name: "jsonQuote", Type: "(string) -> Result<string>", Dialects: Current},
+	{Name: "jsonField", Type: "(Json, string) -> Result<Json>", Dialects: Current},
+	{Name: "jsonIndex", Type: "(Json, int) -> Result<Json>", Dialects: Current},
+	{Name: "jsonInt", Type: "(Json) -> Result<int>", Dialects: Current},
+	{Name: "jsonFloat", Type: "(Json) -> Result<float>", Dialects: Current},
+	{Name: "jsonBool", Type: "(Json) -> Result<bool>", Dialects: Current},
 
 	// Fibers. `yield v` is yield() after v is evaluated.
 	{Name: "spawn", Type: "(() -> a) -> Fiber<a>", Impl: Lowered, Hidden: true},

@@ -257,7 +257,6 @@ type Resume struct {
 type Overload struct {
 	Node
 	Args    []Expr
-	Types   []*Type
 	Resolve func(ground *Overload) Expr
 }
 

@@ -1,18 +1,31 @@
 package core
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // Instantiate returns a copy of f with typeArgs for its type parameters. A type
 // that nothing in the program decides becomes int. The copy's local variables
 // are its own, so it may be changed freely. The checker has made sure that a
 // program has finitely many instances.
 func Instantiate(f *Func, typeArgs []*Type) *Func {
-	c := newCopier(nil, f.TypeParams, typeArgs)
+	room := math.MaxInt
+	return InstantiateWithin(f, typeArgs, &room, math.MaxInt)
+}
+
+// InstantiateWithin is Instantiate with limits. It takes one from room for each
+// expression, and returns nil if that runs out or a type has more than typeSize parts.
+func InstantiateWithin(f *Func, typeArgs []*Type, room *int, typeSize int) *Func {
+	c := newCopier(&copier{room: room, typeSize: typeSize}, f.TypeParams, typeArgs)
 	out := *f
 	out.TypeParams, out.DefaultArgs = nil, nil
 	out.Params = c.bindAll(f.Params)
 	out.Result = c.typ(f.Result)
 	out.Body = c.expr(f.Body)
+	if *room < 0 {
+		return nil
+	}
 	return &out
 }
 
@@ -24,6 +37,9 @@ type copier struct {
 	ground map[*Type]*Type
 	vars   map[*Var]*Var
 	polys  map[*Var]*polyLocal
+
+	room     *int
+	typeSize int
 }
 
 // polyLocal collects the instances of a polymorphic local as its uses are met.
@@ -35,7 +51,8 @@ type polyLocal struct {
 }
 
 func newCopier(parent *copier, params, args []*Type) *copier {
-	c := &copier{parent: parent, args: map[*Type]*Type{}, ground: map[*Type]*Type{},
+	c := &copier{parent: parent, room: parent.room, typeSize: parent.typeSize,
+		args: map[*Type]*Type{}, ground: map[*Type]*Type{},
 		vars: map[*Var]*Var{}, polys: map[*Var]*polyLocal{}}
 	for i, param := range params {
 		if i < len(args) {
@@ -55,15 +72,29 @@ func (c *copier) typ(t *Type) *Type {
 		}
 		return Int
 	}
-	if len(t.Args) == 0 {
+	if len(t.Args) == 0 || *c.room < 0 {
 		return t
 	}
 	out, ok := c.ground[t]
 	if !ok {
 		out = &Type{Kind: t.Kind, Data: t.Data, Name: t.Name, Args: mapSlice(t.Args, c.typ)}
 		c.ground[t] = out
+		if left := c.typeSize; left != math.MaxInt && !fits(out, &left) {
+			*c.room = -1
+		}
 	}
 	return out
+}
+
+// fits takes one from left for each part of t, and reports whether there were enough.
+func fits(t *Type, left *int) bool {
+	*left--
+	for _, arg := range t.Args {
+		if *left < 0 || !fits(arg, left) {
+			return false
+		}
+	}
+	return *left >= 0
 }
 
 func mapSlice[T any](in []T, f func(T) T) []T {
@@ -94,7 +125,9 @@ func (c *copier) use(v *Var, typeArgs []*Type) *Var {
 			return out
 		}
 		if poly, ok := scope.polys[v]; ok {
-			return poly.instance(mapSlice(typeArgs, c.typ))
+			if args := mapSlice(typeArgs, c.typ); *c.room >= 0 {
+				return poly.instance(args)
+			}
 		}
 	}
 	return v
@@ -139,6 +172,9 @@ func (c *copier) expr(e Expr) Expr {
 		return nil
 	}
 	n := Node{Pos: e.Head().Pos, Type: c.typ(e.Head().Type)}
+	if *c.room--; *c.room < 0 {
+		return &Lit{Node: n}
+	}
 	switch e := e.(type) {
 	case *Lit:
 		return &Lit{n, e.Int, e.Float, e.Str}
@@ -189,7 +225,11 @@ func (c *copier) expr(e Expr) Expr {
 	case *Resume:
 		return &Resume{n, c.use(e.Continuation, nil), c.expr(e.Value)}
 	case *Overload:
-		return e.Resolve(&Overload{Node: n, Args: c.exprs(e.Args), Types: mapSlice(e.Types, c.typ)})
+		ground := &Overload{Node: n, Args: c.exprs(e.Args)}
+		if *c.room < 0 {
+			return ground
+		}
+		return e.Resolve(ground)
 	}
 	panic(fmt.Sprintf("core: unknown expression %T", e))
 }
