@@ -11,13 +11,16 @@ import (
 )
 
 // Argument is one argument of a call, as source.
-type Argument struct{ Name, Value string }
+type Argument struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
 
 // Call is a witness as source, in the Default flavor.
 type Call struct {
-	Source    string
+	Source    string // such as total([Item { name: "q", stock: 0 }], true)
 	Arguments []Argument
-	Literal   bool // false if some part of Source only describes its value
+	Literal   bool // false if a value has no spelling in source, such as a string that is not UTF-8
 }
 
 // Render reads the call from a witness's objects. One that is missing counts as zero, as it does
