@@ -105,7 +105,7 @@ func huntFunctions(s *settings, p program) result {
 	}
 	var all result
 	for _, fn := range r.Functions {
-		all = append(all, judge(r, fn.Name, fn.Verdict))
+		all = append(all, judge(r, fn.Function, fn.Verdict))
 	}
 	for _, skip := range r.Skipped {
 		all = append(all, entry{skipped, skip.Function + ": " + skip.Reason})

@@ -64,7 +64,10 @@ func (f *function) lambda(e *core.Lambda) mir.Value {
 
 // funcValue gives a top-level function as a closure.
 func (f *function) funcValue(e *core.FuncRef) mir.Value {
-	key, n := e.Func.Name+" "+core.Key(e.TypeArgs...), len(e.Func.Params)
+	key, n := e.Func.Name, len(e.Func.Params)
+	if !e.Func.Extern() {
+		key = f.instance(e.Func, e.TypeArgs).Name
+	}
 	return f.interned("function "+key, func() mir.Value {
 		thunk := f.helper("value", key, 1+n, func(f *function) mir.Value {
 			args := make([]mir.Value, n)
