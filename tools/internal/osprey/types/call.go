@@ -227,7 +227,7 @@ func (c *checker) checkCallbacks(f *callee, written []argument, args []core.Expr
 			c.errorf(fn.Pos, "a callback that C calls cannot capture `%s`: pass a named function", core.FreeVars(fn)[0].Name)
 		}
 		name, ok := written[i].Value.(*syntax.Ident)
-		if ok && !c.current() && takesKernel(f.fn) && i == len(args)-1 && c.locals[name.Name] != nil && c.locals[name.Name].param {
+		if ok && takesKernel(f.fn) && i == len(args)-1 && c.locals[name.Name] != nil && c.locals[name.Name].param {
 			c.errorf(name.Pos, "a GPU kernel must be provably pure, and the parameter `%s` is not: pass a named function or a lambda", name.Name)
 		}
 	}

@@ -29,7 +29,10 @@ func (b builder) plainArithmetic(op string, t *core.Type, x, y core.Expr) core.E
 	case left.Kind == core.KindString:
 		return &core.Concat{Node: b.node(left), Parts: []core.Expr{x, y}}
 	case left.Kind == core.KindList:
-		return b.builtin("listConcat", left, x, y)
+		if t.IsResult() {
+			t = t.Elem()
+		}
+		return b.builtin("listConcat", t, b.convert(x, t), b.convert(y, t))
 	case left.Kind == core.KindMap:
 		return b.builtin("mapMerge", left, x, y)
 	case op == "/":

@@ -190,6 +190,8 @@ func (c *checker) solveArithmetic(k *constraint, u urgency) bool {
 	value, fails := a, false
 	switch {
 	case joins && c.unify(a, b):
+	case joins && !c.current() && a.Kind == core.KindList && b.Kind == core.KindList:
+		value = core.Of(core.KindList, core.Any) // 0.16 joins lists of different types
 	case !isVar(a) && !isNumber(a) || !isVar(b) && !isNumber(b):
 		c.refuseOperands(k)
 		return true

@@ -22,7 +22,7 @@ func (c *checker) match(e *syntax.Match, hint *core.Type) core.Expr {
 	subject := temp(typeOf(value))
 	bodies := c.newJoin(hint)
 	out := &core.Match{Node: b.node(bodies.typ), Value: value}
-	valid, named := true, false
+	valid, named, closed := true, false, false
 	for _, arm := range e.Arms {
 		leave := c.enter()
 		errs := len(c.errs)
@@ -40,6 +40,10 @@ func (c *checker) match(e *syntax.Match, hint *core.Type) core.Expr {
 			body = &core.Block{Node: *body.Head(), Stmts: []core.Stmt{{Var: whole, Value: b.ref(subject)}}, Result: body}
 		}
 		leave()
+		if closed {
+			continue
+		}
+		_, closed = arm.Pattern.(*syntax.TypedPat) // it fits every value, yet arms may follow it
 		// The alternatives share their variables and body; Instantiate copies those for each.
 		for _, pattern := range alternatives {
 			out.Cases = append(out.Cases, core.Case{Pos: arm.Pos, Pattern: pattern, Body: body})
@@ -104,8 +108,13 @@ func (p *patternChecker) check(pattern syntax.Pattern, t *core.Type) []core.Patt
 		return only(p.variable(pat.Pos, pat.Name, t))
 	case *syntax.TypedPat:
 		written := p.annotation(pat.Type)
-		p.fits(pat.Pos, "a typed", t, written)
-		return only(p.variable(pat.Pos, pat.Name, written))
+		namesVariant := p.constructor(written.Name, t) != nil
+		if p.current() && !namesVariant || t.Kind == core.KindAny {
+			p.fits(pat.Pos, "a typed", t, written)
+		} else {
+			p.unify(t, written) // 0.16 neither checks nor tests the type
+		}
+		return only(p.variable(pat.Pos, pat.Name, t))
 	case *syntax.CtorPat:
 		return p.variant(pat, t)
 	case *syntax.RecordPat:
