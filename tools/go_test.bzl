@@ -22,7 +22,7 @@ def go_test(name, deps = [], needs = None, **kwargs):
         By default a test that imports testenv gets LLVM, and one that also imports pipeline gets all but "hunt".
       **kwargs: as for rules_go.
     """
-    needs = _implied_needs(deps) if needs == None else needs
+    needs = _implied_needs(deps + ["//" + native.package_name()]) if needs == None else needs
     if not needs:
         _go_test(name = name, deps = deps, **kwargs)
         return

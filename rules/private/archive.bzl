@@ -1,8 +1,8 @@
 """A .tar.gz whose bytes depend only on its files' names and contents."""
 
 def _entry(file):
-    """Names a file by its path within its own repository."""
-    name = file.short_path
+    """Names a file by its path within its own repository, less the suffix that @hunt_sources adds."""
+    name = file.short_path.removesuffix(".source")
     if name.startswith("../"):
         name = name.split("/", 2)[2]
     return "{}\t{}".format(name, file.path)

@@ -5,7 +5,10 @@ SYSROOT = "x86_64-conda-linux-gnu/sysroot/"
 
 GCC = "lib/gcc/x86_64-conda-linux-gnu/*/"
 
-exports_files(["bin/clang"])
+exports_files([
+    "bin/clang",
+    "bin/llvm-ar",
+])
 
 filegroup(
     name = "cxx_runtime",
