@@ -55,7 +55,7 @@ func wideBinary(op Op, a, b *Expr) *Expr {
 	case OpSub:
 		return join(Sub(Sub(a.a, b.a), ZExt(Ult(a.b, b.b), width-64)), Sub(a.b, b.b))
 	case OpMul:
-		cross := Add(Mul(a.a, Resize(b.b, width-64)), Mul(Resize(a.b, width-64), b.a))
+		cross := Add(Mul(a.a, Trunc(b, width-64)), Mul(Resize(a.b, width-64), b.a))
 		return join(Add(cross, Resize(mulHigh(a.b, b.b), width-64)), Mul(a.b, b.b))
 	case OpUDiv, OpURem:
 		return wideDivide(op, a, b)

@@ -138,6 +138,7 @@ func (s *Solver) literals(clause int32) []Lit {
 func (s *Solver) attach(lits []Lit, glue int) int32 {
 	clause := int32(len(s.arena))
 	s.arena = append(append(s.arena, Lit(len(lits)), Lit(glue)), lits...)
+	lits = s.literals(clause) // the original may have been in the arena, and is now overwritten
 	ref := clause
 	if len(lits) == 2 {
 		ref = -clause
