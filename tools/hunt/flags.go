@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"runtime"
 	"slices"
@@ -43,9 +44,21 @@ func checkDialect(dialect string) error {
 	return nil
 }
 
+func defineInputBytes(flags *pflag.FlagSet, inputBytes *int) {
+	flags.IntVar(inputBytes, "input-bytes", pipeline.DefaultInputBytes, "each stream holds 0 to `N` bytes, at most 4096")
+}
+
+func defineEngine(flags *pflag.FlagSet, engine *string) {
+	flags.StringVar(engine, "engine", string(pipeline.Builtin), "the `engine`: builtin, or klee from OSPREY_KLEE_PREFIX")
+}
+
+func defineAllowUndefined(flags *pflag.FlagSet, allow *bool) {
+	flags.BoolVar(allow, "allow-undefined", false, "end a path as unmodelled where it uses a symbol that nothing defines")
+}
+
 func (s *shape) define(flags *pflag.FlagSet) {
-	flags.IntVar(&s.inputBytes, "input-bytes", pipeline.DefaultInputBytes, "each stream holds 0 to `N` bytes, at most 4096")
-	flags.StringVar(&s.engine, "engine", string(pipeline.Builtin), "the `engine`: builtin, or klee from OSPREY_KLEE_PREFIX")
+	defineInputBytes(flags, &s.inputBytes)
+	defineEngine(flags, &s.engine)
 	defineDialect(flags, &s.dialect)
 	flags.StringVar(&s.fn, "fn", "", "hunt the Osprey function `NAME`, with arguments built from its type")
 	flags.IntVar(&s.collectionSize, "collection-size", osprey.DefaultCollectionSize, "a List or Map argument holds 0 to `N` elements")
@@ -69,15 +82,18 @@ func checkRanges(ranges ...intRange) error {
 	return nil
 }
 
-func (s *shape) check() error {
+func (s *shape) checkEngineAndInput() error {
 	if engine := pipeline.Engine(s.engine); engine != pipeline.Builtin && engine != pipeline.KLEE {
 		return usageError("--engine is builtin or klee, not %q", s.engine)
 	}
-	if err := checkDialect(s.dialect); err != nil {
+	return checkRanges(intRange{"input-bytes", s.inputBytes, 0, pipeline.MaxInputBytes})
+}
+
+func (s *shape) check() error {
+	if err := cmp.Or(s.checkEngineAndInput(), checkDialect(s.dialect)); err != nil {
 		return err
 	}
 	return checkRanges(
-		intRange{"input-bytes", s.inputBytes, 0, pipeline.MaxInputBytes},
 		intRange{"collection-size", s.collectionSize, 1, maxCollectionSize},
 		intRange{"depth", s.depth, 1, maxDepth},
 		intRange{"schedules", s.schedules, 0, maxSchedules},
@@ -97,6 +113,7 @@ type options struct {
 	shape
 	allFns         bool
 	allowUndefined bool
+	firstFinding   bool
 	seedDirs       []string
 
 	maxSeconds  float64
@@ -113,7 +130,8 @@ type options struct {
 func (o *options) define(flags *pflag.FlagSet) {
 	o.shape.define(flags)
 	flags.BoolVar(&o.allFns, "all-fns", false, "hunt every Osprey function; they share --max-time")
-	flags.BoolVar(&o.allowUndefined, "allow-undefined", false, "end a path as unmodelled where it uses a symbol that nothing defines")
+	defineAllowUndefined(flags, &o.allowUndefined)
+	flags.BoolVar(&o.firstFinding, "first-finding", false, "stop exploring at the first finding")
 	flags.StringArrayVar(&o.seedDirs, "seed-dir", nil, "start from the .ktest files in `DIR`; may be repeated")
 
 	flags.Float64Var(&o.maxSeconds, "max-time", 60, "stop exploring after `SECONDS`")

@@ -20,6 +20,7 @@ import (
 type hunt struct {
 	*workspace
 	*options
+	fuzz    fuzzOptions
 	flags   *pflag.FlagSet
 	program *program
 	// stage becomes the report's folder: whatever a hunter writes here is published with it.
@@ -28,16 +29,17 @@ type hunt struct {
 	crashed atomic.Bool
 }
 
-// hunters build the program and explore it, by its language. Most end in hunt.target.
+// hunters build the program and explore it, by its language.
 var hunters = map[language]func(*hunt) (*report.Report, error){
 	languageOsprey: huntOsprey,
-	languageC:      huntModules,
-	languageLLVM:   huntModules,
+	languageC:      huntC,
+	languageLLVM:   huntC,
 }
 
 func defineHunt(flags *pflag.FlagSet) action {
 	h := &hunt{options: &options{}, flags: flags}
 	h.options.define(flags)
+	h.fuzz.define(flags)
 	return h.run
 }
 
@@ -78,6 +80,11 @@ func (h *hunt) checkLanguageFlags() error {
 			return usageError("--%s applies only to an Osprey program", name)
 		}
 	}
+	for _, name := range forCOnly() {
+		if h.flags.Changed(name) && h.program.language == languageOsprey {
+			return usageError("--%s applies only to a C program", name)
+		}
+	}
 	return nil
 }
 
@@ -91,16 +98,12 @@ func (h *hunt) status(result *report.Report) int {
 	return exitClean
 }
 
-// target is a program that is ready to be linked.
+// target is an Osprey program that is ready to be linked.
 type target struct {
 	inputs []string // the modules to hunt
 	// nativeInputs gives the modules to replay, if they differ. It is called only for a finding.
 	nativeInputs func() ([]string, error)
 	side         *osprey.Side // set for an Osprey program
-	wrap         []string
-	args         []string // the native program's arguments
-	// open lets symbols stay undefined, whatever the flags say.
-	open bool
 }
 
 func (t *target) entry() string {
@@ -108,14 +111,6 @@ func (t *target) entry() string {
 		return ""
 	}
 	return t.side.Entry
-}
-
-func huntModules(h *hunt) (*report.Report, error) {
-	modules, err := h.modules(h.program)
-	if err != nil {
-		return nil, err
-	}
-	return h.target(&target{inputs: modules}, nil)
 }
 
 // target takes one target through every step. Adjust, if given, may change the search.
@@ -128,7 +123,7 @@ func (h *hunt) target(t *target, adjust func(*pipeline.HuntOptions)) (*report.Re
 	if adjust != nil {
 		adjust(&search)
 	}
-	if err := h.explore(search); err != nil {
+	if err := h.survive(pipeline.Hunt(h.ctx, h.tools, search)); err != nil {
 		return nil, err
 	}
 	return h.report(t, search.Out)
@@ -136,15 +131,18 @@ func (h *hunt) target(t *target, adjust func(*pipeline.HuntOptions)) (*report.Re
 
 // link returns the target's closed module.
 func (h *hunt) link(t *target) (string, error) {
-	opts := pipeline.LinkOptions{
+	return h.linkClosed(pipeline.LinkOptions{
 		Inputs: t.inputs, Osprey: t.side != nil, Entry: t.entry(), InputBytes: h.inputBytes,
-		Engine: pipeline.Engine(h.engine), Wrap: t.wrap, AllowUndefined: h.allowUndefined || t.open,
+		Engine: pipeline.Engine(h.engine), AllowUndefined: true, // an extern function without a source is a gap in the model, not a mistake
 		Out: h.newPath("linked.bc"),
-	}
-	if err := pipeline.Link(h.ctx, h.tools, opts); err != nil || opts.AllowUndefined {
+	})
+}
+
+func (w *workspace) linkClosed(opts pipeline.LinkOptions) (string, error) {
+	if err := pipeline.Link(w.ctx, w.tools, opts); err != nil || opts.AllowUndefined {
 		return opts.Out, err
 	}
-	return opts.Out, pipeline.ClosedCheck(h.ctx, h.tools, opts.Out, opts.Engine)
+	return opts.Out, pipeline.ClosedCheck(w.ctx, w.tools, opts.Out, opts.Engine)
 }
 
 // search returns the run of the engine that the flags ask for.
@@ -152,7 +150,7 @@ func (h *hunt) search(t *target, module string) pipeline.HuntOptions {
 	opts := pipeline.HuntOptions{
 		Module: module, Entry: t.entry(), Engine: pipeline.Engine(h.engine), Out: h.newPath("engine"),
 		MaxSteps: h.maxSteps, MaxTime: h.maxTime(), MaxDepth: h.maxDepth, MaxMemoryMB: h.maxMemoryMB,
-		Workers: h.workers, SeedDirs: h.seedDirs, Progress: h.meter.newSource(),
+		Workers: h.workers, FirstFinding: h.firstFinding, SeedDirs: h.seedDirs, Progress: h.meter.newSource(),
 	}
 	if h.out != "" && !h.allFns {
 		opts.Out = h.stage + "/engine"
@@ -160,9 +158,8 @@ func (h *hunt) search(t *target, module string) pipeline.HuntOptions {
 	return opts
 }
 
-// explore runs the engine. A crash is told to the user, and its findings are kept.
-func (h *hunt) explore(search pipeline.HuntOptions) error {
-	err := pipeline.Hunt(h.ctx, h.tools, search)
+// survive takes the error of a search. A crash is told to the user, and its findings are kept.
+func (h *hunt) survive(err error) error {
 	if crash := (*pipeline.CrashError)(nil); errors.As(err, &crash) {
 		h.crashed.Store(true)
 		h.meter.live.Clear()
@@ -192,8 +189,8 @@ func (h *hunt) report(t *target, runs ...string) (*report.Report, error) {
 
 func (w *workspace) replayer(t *target, inputBytes int) *pipeline.Replayer {
 	return &pipeline.Replayer{
-		Tools: w.tools, Args: t.args, Inputs: t.nativeInputs,
-		Native: pipeline.NativeOptions{Inputs: t.inputs, Osprey: t.side != nil, InputBytes: inputBytes, Wrap: t.wrap},
+		Tools: w.tools, Inputs: t.nativeInputs,
+		Native: pipeline.NativeOptions{Inputs: t.inputs, Osprey: t.side != nil, InputBytes: inputBytes},
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"rules_hunt/tools/internal/fuzzimport"
 	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
@@ -41,6 +42,9 @@ var commands = []command{
 	{"", "PROGRAM [SOURCE...]", "Hunt in a .osp or .ospml file, an osprey.toml project, a .c file, or a .ll or .bc module", defineHunt},
 	{"run", "PROGRAM [SOURCE...] [-- ARG...]", "Compile natively and run; with --witness, on a finding's input", defineRun},
 	{"check", "PROGRAM", "Parse and type-check an Osprey program", defineCheck},
+	{"import-fuzz", "TARGET [SOURCE...]", "Write the driver and shim with which a C fuzz target is hunted", defineImport},
+	{"replay", "TARGET INPUT...", "Run input files on a C target or its driver, natively and under the engine", defineReplay},
+	{"fidelity", "TARGET [SOURCE...] --corpus DIR", "Compare our verdicts with those of the unmodified target under libFuzzer", defineFidelity},
 	{"ktest", "FILE...", "Print a witness", defineKTest},
 }
 
@@ -56,9 +60,10 @@ func dispatch(args []string) (int, error) {
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
-	chosen, args := choose(args)
+	chosen, args := choose(fuzzimport.JoinInit(args))
 	flags := pflag.NewFlagSet("hunt", pflag.ContinueOnError)
 	flags.SortFlags = false
+	flags.SetNormalizeFunc(withAliases)
 	flags.Usage = func() {}
 	act := chosen.define(flags)
 	if err := flags.Parse(args); errors.Is(err, pflag.ErrHelp) {
@@ -81,6 +86,7 @@ func choose(args []string) (command, []string) {
 	probe := pflag.NewFlagSet("hunt", pflag.ContinueOnError)
 	probe.Usage = func() {}
 	probe.SetInterspersed(false)
+	probe.SetNormalizeFunc(withAliases)
 	commands[0].define(probe)
 	if probe.Parse(args) != nil || probe.NArg() == 0 || probe.ArgsLenAtDash() == 0 {
 		return commands[0], args

@@ -26,8 +26,8 @@ func (w *workspace) loadOsprey(p *program, dialect string) (*ospreyProgram, erro
 	if err != nil {
 		return nil, err
 	}
-	dependencies, err := w.modules(p)
-	return &ospreyProgram{checked, dependencies}, err
+	dependencies, err := w.compileC(p.files[languageC], nil)
+	return &ospreyProgram{checked, append(dependencies, p.files[languageLLVM]...)}, err
 }
 
 // ospreyTarget lowers the program to start from fn, or from main if fn is empty.
@@ -43,7 +43,6 @@ func (w *workspace) ospreyTarget(p *ospreyProgram, s *shape, fn string) (*target
 			return append([]string{module}, p.dependencies...), err
 		},
 		side: side,
-		open: true, // an extern function without a source is a gap in the model, not a mistake
 	}, nil
 }
 

@@ -6,6 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/pipeline"
@@ -90,17 +93,18 @@ func (p *program) checkOsprey(dialect string) (*osprey.Program, error) {
 	return osprey.Check(osprey.Source{Paths: p.files[languageOsprey], Dialect: osprey.Dialect(dialect)})
 }
 
-// modules compiles the program's C files to bitcode, and returns them with its LLVM modules.
-func (w *workspace) modules(p *program, flags ...string) ([]string, error) {
-	var modules []string
-	for _, source := range p.files[languageC] {
-		out := w.newPath("source.bc")
-		if err := pipeline.CompileC(w.ctx, w.tools, pipeline.CompileOptions{Source: source, Flags: flags, Out: out}); err != nil {
-			return nil, err
-		}
-		modules = append(modules, out)
+// compileC compiles C files to bitcode, several at a time.
+func (w *workspace) compileC(sources, flags []string) ([]string, error) {
+	modules := make([]string, len(sources))
+	group, ctx := errgroup.WithContext(w.ctx)
+	group.SetLimit(runtime.NumCPU())
+	for i, source := range sources {
+		modules[i] = w.newPath("source.bc")
+		group.Go(func() error {
+			return pipeline.CompileC(ctx, w.tools, pipeline.CompileOptions{Source: source, Flags: flags, Out: modules[i]})
+		})
 	}
-	return append(modules, p.files[languageLLVM]...), nil
+	return modules, group.Wait()
 }
 
 // lower writes one module of an Osprey program.

@@ -109,6 +109,7 @@ func checkSARIFPath(path string) error {
 // reproduceCommand is the command that runs the finding's witness natively.
 func (h *hunt) reproduceCommand(f *report.Finding, dir string) string {
 	words := slices.Concat([]string{"run"}, h.flags.Args(), []string{"--witness=" + filepath.Join(dir, f.Witness)})
+	words = append(words, h.fuzz.Args()...)
 	if f.Entry != "" {
 		words = append(words, "--fn="+f.Entry)
 	}

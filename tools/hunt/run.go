@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"rules_hunt/tools/internal/fuzzimport"
 	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/pipeline"
@@ -22,16 +23,19 @@ import (
 type nativeRun struct {
 	*workspace
 	shape
+	imports        fuzzimport.Options
+	flags          *pflag.FlagSet
 	witness, class string
 	program        *program
 	args           []string
 }
 
 func defineRun(flags *pflag.FlagSet) action {
-	r := &nativeRun{}
+	r := &nativeRun{flags: flags}
 	flags.StringVar(&r.witness, "witness", "", "run under the sanitizers on the inputs in the .ktest `FILE`; give the flags that it was found with")
 	flags.StringVar(&r.class, "class", "", "the finding's `class`, if it is leak or uninit, which need other sanitizers")
 	r.shape.define(flags)
+	r.imports.Flags(flags)
 	return func(operands []string) (int, error) {
 		if dash := flags.ArgsLenAtDash(); dash > 0 {
 			operands, r.args = operands[:dash], operands[dash:]
@@ -71,9 +75,10 @@ func (r *nativeRun) runPlain() (int, error) {
 		}
 		build.Inputs, build.Osprey = append(build.Inputs, module), true
 	}
-	for _, source := range r.program.files[languageC] {
+	flags := (&fuzzimport.Options{Style: fuzzimport.LibFuzzer, Defines: r.imports.Defines, Includes: r.imports.Includes}).CompileFlags()
+	for _, source := range slices.Concat(r.program.files[languageC], r.imports.Support) {
 		object := r.newPath("source.o")
-		if err := pipeline.CompileC(r.ctx, r.tools, pipeline.CompileOptions{Source: source, Out: object, Object: true}); err != nil {
+		if err := pipeline.CompileC(r.ctx, r.tools, pipeline.CompileOptions{Source: source, Flags: flags, Out: object, Object: true}); err != nil {
 			return 0, err
 		}
 		build.Inputs = append(build.Inputs, object)
@@ -116,12 +121,11 @@ func (r *nativeRun) runWitness() (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	t, err := r.target()
+	replayer, err := r.witnessReplayer()
 	if err != nil {
 		return 0, err
 	}
-	t.args = r.args
-	replayer := r.replayer(t, r.inputBytes)
+	replayer.Args = r.args
 	defer replayer.Close()
 	outcome, err := replayer.Run(r.ctx, report.Class(r.class), replay.Options{Witness: witness, Stdout: os.Stdout, Stderr: os.Stderr})
 	if err != nil {
@@ -140,14 +144,25 @@ func (r *nativeRun) runWitness() (int, error) {
 	return exitFault, nil
 }
 
-func (r *nativeRun) target() (*target, error) {
+func (r *nativeRun) witnessReplayer() (*pipeline.Replayer, error) {
 	if r.program.language != languageOsprey {
-		modules, err := r.modules(r.program)
-		return &target{inputs: modules}, err
+		c, err := newCProgram(r.program, r.imports, &r.shape, r.flags)
+		if err != nil {
+			return nil, err
+		}
+		imported, err := r.importC(c)
+		if err != nil {
+			return nil, err
+		}
+		return imported.Replayer(r.tools), nil
 	}
 	p, err := r.loadOsprey(r.program, r.dialect)
 	if err != nil {
 		return nil, err
 	}
-	return r.ospreyTarget(p, &r.shape, r.fn)
+	t, err := r.ospreyTarget(p, &r.shape, r.fn)
+	if err != nil {
+		return nil, err
+	}
+	return r.replayer(t, r.inputBytes), nil
 }

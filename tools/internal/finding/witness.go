@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -17,9 +18,10 @@ import (
 	"rules_hunt/tools/internal/report"
 )
 
-// The names of the objects that the libc model makes.
+// The names of the objects that the libc model and the fuzz shim make.
 const (
 	stdinStream = "stdin"
+	fuzzStream  = "input"
 	fileOK      = "file.ok:"
 	fileLength  = "file.len:"
 	fileData    = "file.data:"
@@ -115,6 +117,10 @@ func (w *Witness) load(path string) {
 	for _, value := range env.Values {
 		w.Inputs = append(w.Inputs, report.Input{Name: value.Name, Hex: hex.EncodeToString(value.Bytes)})
 		w.cost.add(value)
+		// ASan lets a program read one byte of an empty block, so libFuzzer would not reproduce this one.
+		if value.Name == fuzzStream && len(value.Bytes) == 0 && w.Class == report.ClassMemory {
+			w.cost.bytes = math.MaxInt32
+		}
 	}
 }
 

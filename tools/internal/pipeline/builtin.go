@@ -27,6 +27,9 @@ func builtinCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOpt
 	if opts.Shards > 1 {
 		flags = append(flags, fmt.Sprintf("--shard=%d/%d", opts.Shard, opts.Shards))
 	}
+	if opts.FirstFinding {
+		flags = append(flags, "--exit-on-error")
+	}
 	if opts.Leaks {
 		flags = append(flags, "--leaks")
 	}

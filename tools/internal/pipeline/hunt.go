@@ -34,6 +34,8 @@ type HuntOptions struct {
 	MaxMemoryMB int
 	Workers     int
 
+	FirstFinding bool // stop at the first error
+
 	SeedDirs  []string // folders of .ktest files, whose paths are explored first
 	OnlySeeds bool     // follow the seeds and explore nothing else
 	// Shard, counted from 0, selects one of Shards disjoint parts of the path tree. KLEE cannot

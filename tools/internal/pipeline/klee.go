@@ -51,6 +51,11 @@ func kleeCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOption
 	if opts.MaxSteps > 0 {
 		flags = append(flags, fmt.Sprintf("--max-instructions=%d", opts.MaxSteps))
 	}
+	if opts.FirstFinding { // KLEE's --exit-on-error leaves no summary
+		for _, kind := range []string{"Abort", "Assert", "BadVectorAccess", "Free", "Overflow", "Ptr", "ReadOnly", "ReportError"} {
+			flags = append(flags, "--exit-on-error-type="+kind)
+		}
+	}
 	if len(opts.SeedDirs) > 0 {
 		flags = append(flags, "--named-seed-matching", "--allow-seed-extension", "--allow-seed-truncation")
 	}

@@ -46,11 +46,23 @@ func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) erro
 		return &NoEntryError{Entry: entry}
 	}
 	module.Define(fmt.Sprintf("@hunt_input_bytes = constant i64 %d", opts.InputBytes))
-	roots := []string{entry, "llvm.global_ctors", "llvm.global_dtors"}
-	module.Prune(roots, impliedBy(opts.Engine))
+	module.Prune(append([]string{entry}, staticRoots...), impliedBy(opts.Engine))
 	adaptToEngine(module, opts.Engine, opts.AllowUndefined)
-	module.Canonicalize()
+	return writePruned(ctx, tools, module, opts.Out)
+}
 
+// staticRoots list the functions that run before and after the entry.
+var staticRoots = []string{"llvm.global_ctors", "llvm.global_dtors"}
+
+// Trim writes as much of a module from Join as the roots can reach, without the runtime. Like
+// Link's, its output does not depend on the rest. It uses opt.
+func Trim(ctx context.Context, tools toolchain.Toolchain, module *irtext.Module, roots []string, out string) error {
+	module.Prune(slices.Concat(roots, staticRoots), impliedBy(Builtin))
+	return writePruned(ctx, tools, module, out)
+}
+
+func writePruned(ctx context.Context, tools toolchain.Toolchain, module *irtext.Module, out string) error {
+	module.Canonicalize()
 	args := []string{
 		"-passes=strip-nonlinetable-debuginfo,strip-dead-debug-info",
 		"-preserve-bc-uselistorder=false", "-o", "-",
@@ -59,7 +71,7 @@ func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) erro
 	if err != nil {
 		return err
 	}
-	return outdir.WriteFile(opts.Out, code)
+	return outdir.WriteFile(out, code)
 }
 
 // Merge joins modules and drops nothing, as a library needs. It uses llvm-link.
@@ -79,18 +91,24 @@ func (e *NoEntryError) Error() string {
 	return fmt.Sprintf("the program defines no function %s to start from", e.Entry)
 }
 
-// linkRuntime returns the whole program with the runtime definitions that it lacks.
-func linkRuntime(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) (*irtext.Module, error) {
-	if err := checkSize(opts.Inputs); err != nil {
+// Join reads the inputs as one module for our target. It uses llvm-link.
+func Join(ctx context.Context, tools toolchain.Toolchain, inputs []string) (*irtext.Module, error) {
+	if err := checkSize(inputs); err != nil {
 		return nil, err
 	}
-	args := append(operands(opts.Inputs), "--suppress-warnings", "-S", "-o", "-")
+	args := append(operands(inputs), "--suppress-warnings", "-S", "-o", "-")
 	text, err := invocation{tool: "llvm-link", args: args}.run(ctx, tools)
 	if err != nil {
 		return nil, blameProgram(err)
 	}
 	program := irtext.Parse(string(text))
-	if err := setTarget(program); err != nil {
+	return program, setTarget(program)
+}
+
+// linkRuntime returns the whole program with the runtime definitions that it lacks.
+func linkRuntime(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) (*irtext.Module, error) {
+	program, err := Join(ctx, tools, opts.Inputs)
+	if err != nil {
 		return nil, err
 	}
 	demandImplied(program, opts)
@@ -99,7 +117,7 @@ func linkRuntime(ctx context.Context, tools toolchain.Toolchain, opts LinkOption
 	if opts.Osprey {
 		libraries = []string{ospreyBitcode, libcBitcode}
 	}
-	args = []string{"--only-needed", "--suppress-warnings", "--disable-verify", "-S", "-o", "-", "-"}
+	args := []string{"--only-needed", "--suppress-warnings", "--disable-verify", "-S", "-o", "-", "-"}
 	for _, name := range libraries {
 		path, err := runtimeFile(tools, name)
 		if err != nil {
@@ -107,7 +125,7 @@ func linkRuntime(ctx context.Context, tools toolchain.Toolchain, opts LinkOption
 		}
 		args = append(args, path)
 	}
-	text, err = invocation{tool: "llvm-link", args: args, stdin: []byte(program.String())}.run(ctx, tools)
+	text, err := invocation{tool: "llvm-link", args: args, stdin: []byte(program.String())}.run(ctx, tools)
 	if err != nil {
 		return nil, err
 	}

@@ -176,5 +176,9 @@ func (r *Replayer) verdict(ctx context.Context, witness *finding.Witness) (repor
 	if err != nil {
 		return report.ReplaySkipped, err.Error()
 	}
+	// KLEE does not know where a leaked block was allocated, but the native run does.
+	if failure := outcome.Failure(); witness.Class == report.ClassLeak && witness.File == "" && failure != nil {
+		witness.PlaceAt(failure.Stack)
+	}
 	return outcome.Judge(&witness.Finding)
 }

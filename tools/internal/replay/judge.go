@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	frameLine  = regexp.MustCompile(`(?m)^    #\d+ in .*? at (.*):(\d+)$`)
+	frameLine  = regexp.MustCompile(`(?m)^    #\d+ in (.*?) at (.*):(\d+)$`)
 	oracleLine = regexp.MustCompile(`(?m)hunt: (\w+): (.*)$`)
 	// summaryLine names the sanitizer and the kind of error, as in "AddressSanitizer: double-free".
 	summaryLine = regexp.MustCompile(`(?m)^SUMMARY: (\w+Sanitizer): ([\w-]+)`)
@@ -104,9 +104,9 @@ func lastMatch(pattern *regexp.Regexp, text string) []string {
 func userFrames(stderr string) []report.Frame {
 	var frames []report.Frame
 	for _, match := range frameLine.FindAllStringSubmatch(stderr, -1) {
-		line, _ := strconv.Atoi(match[2])
-		if line > 0 && finding.IsUserFile(match[1]) && !isSystemSource(match[1]) {
-			frames = append(frames, report.Frame{File: path.Clean(match[1]), Line: line})
+		line, _ := strconv.Atoi(match[3])
+		if line > 0 && finding.IsUserFile(match[2]) && !isSystemSource(match[2]) {
+			frames = append(frames, report.Frame{Function: match[1], File: path.Clean(match[2]), Line: line})
 		}
 	}
 	return frames

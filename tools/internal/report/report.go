@@ -179,6 +179,8 @@ type Fuzzing struct {
 	Rounds int    `json:"rounds"`
 	Runs   uint64 `json:"runs"`
 	Corpus int    `json:"corpus"`
+	// Failure says why libFuzzer stopped taking part, if it did.
+	Failure string `json:"failure,omitempty"`
 }
 
 // Coverage lists the lines of one of the user's files that hold code, in ascending order.

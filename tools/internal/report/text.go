@@ -30,6 +30,10 @@ func WriteText(w io.Writer, r *Report, options TextOptions) error {
 	}
 	page.functions(r)
 	page.unfinished(r)
+	if r.Fuzzing != nil && r.Fuzzing.Failure != "" {
+		reason, _, _ := strings.Cut(r.Fuzzing.Failure, "\n")
+		fmt.Fprintf(&page, "%s %s\n\n", page.paint("warning", "warning:"), Plain(reason))
+	}
 	fmt.Fprintf(&page, "%s %s\n", page.paint(string(r.Verdict), Plain(string(r.Verdict))+":"), r.summary())
 	fmt.Fprintf(&page, "explored %s\n", r.effort())
 	_, err := io.WriteString(w, page.String())

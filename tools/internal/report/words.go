@@ -86,6 +86,9 @@ func (f *Finding) facts() []fact {
 		facts = append(facts, fact{"in", Plain(f.Function)})
 	}
 	facts = append(facts, f.inputFacts()...)
+	if f.InputFile != "" {
+		facts = append(facts, fact{"saved as", Plain(f.InputFile) + " beside the report"})
+	}
 	if f.IsDefect() {
 		facts = append(facts, fact{"replay", f.replayWords()})
 	}

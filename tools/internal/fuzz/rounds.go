@@ -1,0 +1,214 @@
+package fuzz
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"math"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/report"
+)
+
+const (
+	// firstSteps is the budget of the first round, in which the engine hunts alone: a small target
+	// is exhausted before libFuzzer is even built.
+	firstSteps = 4_000_000
+	// growth multiplies the budget each round. The engine starts afresh every time, so the rounds
+	// before the last must cost less than it does.
+	growth = 3
+	// stepsPerRun sets libFuzzer's run count so that the two halves of a round take about as long.
+	stepsPerRun = 200
+	// kleeSlowdown is roughly how many of the built-in engine's steps take as long as one of KLEE's.
+	kleeSlowdown = 20
+	// crashSteps bounds the engine's run on one crashing input, which may never end.
+	crashSteps = 100_000_000
+)
+
+// alternate runs rounds until the engine has explored everything, or the budget is spent.
+func (h *hunt) alternate(ctx context.Context, f *fuzzer) error {
+	steps, runs := uint64(firstSteps), uint64(0)
+	nextRuns := uint64(firstSteps / stepsPerRun)
+	if h.Target.Engine == pipeline.KLEE {
+		steps /= kleeSlowdown
+	}
+	left := h.MaxSteps
+	if left == 0 {
+		left = math.MaxInt64
+	}
+	for exploring := true; ; {
+		if left/2 < steps {
+			steps = left
+		}
+		run, err := h.round(ctx, f, steps, runs, exploring)
+		if err != nil || run != nil && run.whole() {
+			return err
+		}
+		// A run that ended within its budget lost paths that more steps would not bring back.
+		exploring = run != nil && run.steps() >= steps
+		fuzzing := h.Warning == ""
+		if left -= steps; ctx.Err() != nil || h.timeLeft() <= 0 || h.FirstFinding && h.failed || !exploring && !fuzzing {
+			break
+		}
+		if left == 0 {
+			if runs > 0 {
+				break
+			}
+			exploring = false // a budget too small for a second round still gets libFuzzer's first
+		}
+		steps, runs, nextRuns = steps*growth, nextRuns*growth, nextRuns*growth
+	}
+	return h.followRest(ctx, steps)
+}
+
+// timeLeft keeps back a twentieth of the budget for followRest.
+func (h *hunt) timeLeft() time.Duration {
+	if h.deadline.IsZero() {
+		return math.MaxInt64
+	}
+	return time.Until(h.deadline) - h.MaxTime/20
+}
+
+// unsharded is the engine's options for one round.
+func (h *hunt) unsharded(steps uint64) pipeline.HuntOptions {
+	search := h.HuntOptions.HuntOptions
+	search.MaxSteps, search.Shard, search.Shards = steps, 0, 0
+	return search
+}
+
+// round runs the engine and libFuzzer side by side, both from the corpus as it stands. If one makes
+// the other's work needless, that work is stopped and dropped, whatever point it had reached.
+func (h *hunt) round(ctx context.Context, f *fuzzer, steps, runs uint64, exploring bool) (*engineRun, error) {
+	engineCtx, stopEngine := context.WithCancel(ctx)
+	defer stopEngine()
+	fuzzerCtx, stopFuzzer := context.WithTimeout(ctx, h.timeLeft())
+	defer stopFuzzer()
+	seeds, fuzzing := h.corpus.without(h.crashes), runs > 0 && h.Warning == ""
+	search := h.unsharded(steps)
+	if fuzzing {
+		search.Workers = max(1, search.Workers-1)
+	}
+	if search.MaxTime > 0 {
+		search.MaxTime = max(h.timeLeft(), time.Millisecond)
+	}
+
+	var run *engineRun
+	var fuzzed yield
+	var group errgroup.Group
+	group.SetLimit(max(1, min(h.Workers, 2)))
+	if exploring {
+		group.Go(func() (err error) {
+			if run, err = h.runEngine(engineCtx, search, h.witnesses(seeds)); err != nil || run.whole() || h.FirstFinding && run.hasDefect() {
+				stopFuzzer()
+			}
+			return err
+		})
+	}
+	if fuzzing {
+		group.Go(func() (err error) {
+			if fuzzed, err = h.fuzz(fuzzerCtx, f, seeds, runs); err != nil || h.FirstFinding && len(fuzzed.crashes) > 0 {
+				stopEngine()
+			}
+			return err
+		})
+	}
+	err := group.Wait()
+	if run != nil {
+		maps.Copy(h.followed, seeds)
+		if err = errors.Join(err, h.keep(run, true)); run.whole() {
+			return run, err
+		}
+	}
+	if err != nil || !fuzzing {
+		return run, err
+	}
+	return run, h.absorb(ctx, fuzzed)
+}
+
+// fuzz is libFuzzer's half of a round. A target that libFuzzer cannot run is left to the engine.
+func (h *hunt) fuzz(ctx context.Context, f *fuzzer, seeds corpus, runs uint64) (yield, error) {
+	if f.binary == "" {
+		built := make(chan error, 1)
+		var binary string
+		go func() {
+			var err error
+			binary, err = h.Fuzzer()
+			built <- err
+		}()
+		select {
+		case <-ctx.Done():
+			return yield{}, nil
+		case err := <-built:
+			if err == nil {
+				f.binary, err = filepath.Abs(binary)
+			}
+			if err != nil && ctx.Err() == nil {
+				h.Warning = (&fuzzerError{err.Error()}).Error()
+			}
+			if err != nil {
+				return yield{}, nil
+			}
+		}
+	}
+	fuzzed, err := f.run(ctx, seeds, runs, h.FirstFinding)
+	if broken := (*fuzzerError)(nil); errors.As(err, &broken) {
+		h.Warning, err = broken.Error(), nil
+	}
+	return fuzzed, err
+}
+
+// absorb adds libFuzzer's inputs to the corpus, and has the engine explain each new crash.
+func (h *hunt) absorb(ctx context.Context, fuzzed yield) error {
+	if fuzzed.runs > 0 {
+		if h.Fuzzing == nil {
+			h.Fuzzing = &report.Fuzzing{}
+		}
+		h.Fuzzing.Rounds++
+		h.Fuzzing.Runs += fuzzed.runs
+	}
+	maps.Copy(h.corpus, fuzzed.found)
+	fresh := fuzzed.crashes.without(h.crashes)
+	maps.Copy(h.crashes, fresh)
+	for _, name := range fresh.names() {
+		crash := corpus{name: fresh[name]}
+		run, err := h.follow(ctx, crash, crashSteps)
+		if err != nil {
+			return err
+		}
+		if !run.hasDefect() {
+			if err := crash.write(filepath.Join(h.Out, crashesFolder)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// followRest gives the engine the inputs of libFuzzer's last round, so that their lines count as
+// covered and the checks that only the engine makes are made.
+func (h *hunt) followRest(ctx context.Context, steps uint64) error {
+	rest := h.corpus.without(h.followed).without(h.crashes)
+	if len(rest) == 0 || ctx.Err() != nil || h.FirstFinding && h.failed {
+		return nil
+	}
+	_, err := h.follow(ctx, rest, steps)
+	return err
+}
+
+// follow runs the engine along the inputs' paths only.
+func (h *hunt) follow(ctx context.Context, inputs corpus, steps uint64) (*engineRun, error) {
+	search := h.unsharded(steps)
+	search.OnlySeeds, search.SeedDirs = true, nil
+	if search.MaxTime > 0 {
+		search.MaxTime = max(h.MaxTime/20, time.Second)
+	}
+	run, err := h.runEngine(ctx, search, h.witnesses(inputs))
+	if run != nil {
+		err = errors.Join(err, h.keep(run, false))
+	}
+	return run, err
+}
