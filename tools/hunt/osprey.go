@@ -47,6 +47,7 @@ func (w *workspace) ospreyTarget(p *ospreyProgram, s *shape, fn string) (*target
 }
 
 func huntOsprey(h *hunt) (*report.Report, error) {
+	h.program.library = h.allFns || h.fn != ""
 	p, err := h.loadOsprey(h.program, h.dialect)
 	if err != nil {
 		return nil, err

@@ -34,6 +34,7 @@ type program struct {
 	name     string   // the first operand
 	language language // the first operand's
 	files    map[language][]string
+	library  bool // only its functions are run, so it needs no entry
 }
 
 func newProgram(operands []string) (*program, error) {
@@ -90,7 +91,7 @@ func isFolder(path string) bool {
 
 // checkOsprey parses and type-checks the program's Osprey sources.
 func (p *program) checkOsprey(dialect string) (*osprey.Program, error) {
-	return osprey.Check(osprey.Source{Paths: p.files[languageOsprey], Dialect: osprey.Dialect(dialect)})
+	return osprey.Check(osprey.Source{Paths: p.files[languageOsprey], Dialect: osprey.Dialect(dialect), Library: p.library})
 }
 
 // compileC compiles C files to bitcode, several at a time.

@@ -156,6 +156,7 @@ func (r *nativeRun) witnessReplayer() (*pipeline.Replayer, error) {
 		}
 		return imported.Replayer(r.tools), nil
 	}
+	r.program.library = r.fn != ""
 	p, err := r.loadOsprey(r.program, r.dialect)
 	if err != nil {
 		return nil, err

@@ -93,9 +93,6 @@ func (r *reader) readFolder(dir string) error {
 		}
 	}
 	r.account(readInfo(dir), stopped)
-	for _, reason := range LossesInLogs(dir) {
-		r.lose("", reason, 0)
-	}
 	if progress := readProgress(dir); len(progress) > len(r.run.Progress) {
 		r.run.Progress = progress
 	}

@@ -55,6 +55,7 @@ func readInfo(dir string) info {
 			}
 		}
 	}
+	parsed.reasons = append(parsed.reasons, LossesInLogs(dir)...)
 	return parsed
 }
 
@@ -114,8 +115,7 @@ var loggedLosses = []struct {
 	pattern *regexp.Regexp
 	reason  string
 }{
-	{regexp.MustCompile(`silently concretizing \(reason: floating point\)`), "KLEE fixed a symbolic float at one value"},
-	{regexp.MustCompile(`silently concretizing \(reason: ([^f)][^)]*)\)`), "KLEE fixed a symbolic value at one value ($1)"},
+	{regexp.MustCompile(`silently concretizing \(reason: (.*?)\)`), "KLEE tried only one value of a symbolic operand ($1)"},
 	{regexp.MustCompile(`skipping fork \((.*?)\)`), "KLEE followed only one side of a branch ($1)"},
 	{regexp.MustCompile(`killing \d+ states \(over memory cap`), "KLEE dropped paths at the memory limit"},
 	{regexp.MustCompile(`Maximum stack size reached`), "KLEE dropped a path whose stack grew too deep"},
