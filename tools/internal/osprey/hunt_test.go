@@ -1,0 +1,129 @@
+package osprey_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/report"
+)
+
+// hunt explores a program on the built-in engine, and replays what it finds.
+func hunt(t *testing.T, program *osprey.Program, opts osprey.Options) *report.Report {
+	t.Helper()
+	const inputBytes = 2
+	tools, dir := toolsWithRuntime(t), t.TempDir()
+	if tools.Symex == "" {
+		t.Skip("no engine binary")
+	}
+	opts.Mode = osprey.Symbolic
+	symbolic := lower(t, program, opts)
+	opts.Mode = osprey.Replay
+	replayer := &pipeline.Replayer{Tools: tools, Native: pipeline.NativeOptions{
+		Inputs: []string{write(t, "replay.ll", lower(t, program, opts).IR)}, Osprey: true, InputBytes: inputBytes,
+	}}
+	defer replayer.Close()
+
+	link := pipeline.LinkOptions{
+		Inputs: []string{write(t, "prog.ll", symbolic.IR)}, Osprey: true, Entry: symbolic.Side.Entry,
+		InputBytes: inputBytes, Out: filepath.Join(dir, "linked.bc"),
+	}
+	if err := pipeline.Link(t.Context(), tools, link); err != nil {
+		t.Fatal(err)
+	}
+	run := pipeline.HuntOptions{Module: link.Out, Entry: link.Entry, Out: filepath.Join(dir, "run"), MaxSteps: 50_000_000, Workers: 1}
+	if err := pipeline.Hunt(t.Context(), tools, run); err != nil {
+		t.Fatal(err)
+	}
+	result, err := pipeline.Report(t.Context(), pipeline.ReportOptions{
+		Runs: []string{run.Out}, Head: report.Report{InputBytes: inputBytes}, Side: &symbolic.Side, Replayer: replayer,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// An exit would end the path normally, and so hide the failure from an engine.
+func TestFatalPathsAreFindings(t *testing.T) {
+	for _, p := range fatalPrograms {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			found := hunt(t, check(t, p.source), osprey.Options{}).Findings
+			if len(found) != 1 {
+				t.Fatalf("got %d findings, want 1", len(found))
+			}
+			if f, line := found[0], strings.Count(p.source, "\n")+1; string(f.Class) != p.class || f.Line != line || f.Replay != report.ReplayReproduced {
+				t.Errorf("got %s at line %d, %s; want %s at line %d, reproduced", f.Class, f.Line, f.Replay, p.class, line)
+			}
+		})
+	}
+}
+
+func TestSamplesHuntClean(t *testing.T) {
+	for _, path := range samplePrograms(t) {
+		if filepath.Base(path) == "extern.osp" {
+			continue // it calls C that only a native run is sure to have
+		}
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			if r := hunt(t, checkFile(t, "", path), osprey.Options{}); r.Verdict != report.VerdictExhausted {
+				t.Errorf("got %s: %+v %+v", r.Verdict, r.Findings, r.Incomplete)
+			}
+		})
+	}
+}
+
+// With nothing that branches on a value, a hunt has one path for each shape within the bounds.
+func TestBuildersMakeEveryShapeOnce(t *testing.T) {
+	program := check(t, `
+type Tree = Leaf | Node(Tree, int, Tree)
+type Rose = { children: List<Rose> }
+type Even = Zero | AfterOdd(Odd)
+type Odd = AfterEven(Even) | One
+fn scalars(n: int, b: bool, x: float) = print("${n} and ${b} and ${x}")
+fn list(xs: List<int>) = xs
+fn nested(xs: List<List<bool>>) = xs
+fn tree(t: Tree) = t
+fn rose(r: Rose) = r
+fn even(e: Even) = e
+fn outcome(r: Result<int, bool>) = r`)
+	for _, c := range []struct {
+		opts  osprey.Options
+		paths uint64
+	}{
+		{osprey.Options{Fn: "scalars"}, 1},
+		{osprey.Options{Fn: "list"}, 5},
+		{osprey.Options{Fn: "nested", CollectionSize: 2}, 1 + 3 + 9},
+		{osprey.Options{Fn: "tree"}, 26},
+		{osprey.Options{Fn: "tree", Depth: 2}, 5},
+		{osprey.Options{Fn: "rose", CollectionSize: 2}, 1 + 3 + 9},
+		{osprey.Options{Fn: "even"}, 4},
+		{osprey.Options{Fn: "outcome"}, 2},
+	} {
+		t.Run(c.opts.Fn, func(t *testing.T) {
+			t.Parallel()
+			if r := hunt(t, program, c.opts); r.Verdict != report.VerdictExhausted || r.Explored.Completed != c.paths {
+				t.Errorf("got %s after %d paths, want exhausted after %d: %+v", r.Verdict, r.Explored.Completed, c.paths, r.Incomplete)
+			}
+		})
+	}
+}
+
+func TestEntryWrapsArithmetic(t *testing.T) {
+	program := check(t, `
+fn grows(n: int) = expectTrue(n + 1 > n)
+fn policy(n: int, zero: int) = {
+    assume(zero == 0)
+    expect(n + 9223372036854775807, wrapAdd(n, 9223372036854775807))
+    expect(n % zero, 0)
+}`)
+	if found := hunt(t, program, osprey.Options{Fn: "grows"}).Findings; len(found) != 1 || found[0].Call != "grows(9223372036854775807)" {
+		t.Errorf("got %+v, want the one call that wraps", found)
+	}
+	if r := hunt(t, program, osprey.Options{Fn: "policy"}); r.Verdict != report.VerdictExhausted {
+		t.Errorf("got %s: %+v %+v", r.Verdict, r.Findings, r.Incomplete)
+	}
+}
