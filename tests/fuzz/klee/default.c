@@ -1,0 +1,4 @@
+#include "input.h"
+#include TARGET
+
+int main(void) { call_target(); }

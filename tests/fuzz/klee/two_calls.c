@@ -1,0 +1,7 @@
+#include "input.h"
+#include TARGET
+
+int main(void) {
+  call_target();
+  call_target();
+}
