@@ -34,7 +34,7 @@ const (
 )
 
 func defineDialect(flags *pflag.FlagSet, dialect *string) {
-	flags.StringVar(dialect, "dialect", string(osprey.DialectAuto), "the Osprey `dialect`: auto, 0.16 or current")
+	flags.StringVar(dialect, "dialect", string(osprey.DialectAuto), "the Osprey dialect's `NAME`: auto, 0.16 or current")
 }
 
 func checkDialect(dialect string) error {
@@ -49,7 +49,7 @@ func defineInputBytes(flags *pflag.FlagSet, inputBytes *int) {
 }
 
 func defineEngine(flags *pflag.FlagSet, engine *string) {
-	flags.StringVar(engine, "engine", string(pipeline.Builtin), "the `engine`: builtin, or klee from OSPREY_KLEE_PREFIX")
+	flags.StringVar(engine, "engine", string(pipeline.Builtin), "the engine's `NAME`: builtin, or klee from OSPREY_KLEE_PREFIX")
 }
 
 func defineAllowUndefined(flags *pflag.FlagSet, allow *bool) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -112,12 +113,36 @@ func printHelp(chosen command, flags *pflag.FlagSet) {
 		}
 	}
 	if flags.HasFlags() {
-		fmt.Printf("\nFlags:\n%s", flags.FlagUsagesWrapped(110))
+		fmt.Println("\nFlags:")
+		flags.VisitAll(printFlag)
 	}
 	if chosen.name == "" {
 		fmt.Println("\nExit status: 0 for no confirmed finding; 1 for a confirmed finding or a program that does not\n" +
 			"compile; 2 for a usage or toolchain error.")
 	}
+}
+
+func printFlag(flag *pflag.Flag) {
+	spelling := "--" + flag.Name
+	if flag.Shorthand != "" {
+		spelling = "-" + flag.Shorthand + ", " + spelling
+	}
+	value, usage := pflag.UnquoteUsage(flag)
+	switch {
+	case flag.Value.Type() == "bool":
+	case flag.NoOptDefVal != "":
+		spelling += "[=" + value + "]"
+	default:
+		spelling += " " + value
+	}
+	if !slices.Contains([]string{"", "0", "false", "[]"}, flag.DefValue) {
+		usage += " (default " + flag.DefValue + ")"
+	}
+	const width = 22
+	if len(spelling) > width {
+		spelling += "\n" + strings.Repeat(" ", 2+width)
+	}
+	fmt.Printf("  %-*s  %s\n", width, spelling, usage)
 }
 
 func usageError(format string, args ...any) error {

@@ -33,7 +33,7 @@ type nativeRun struct {
 func defineRun(flags *pflag.FlagSet) action {
 	r := &nativeRun{flags: flags}
 	flags.StringVar(&r.witness, "witness", "", "run under the sanitizers on the inputs in the .ktest `FILE`; give the flags that it was found with")
-	flags.StringVar(&r.class, "class", "", "the finding's `class`, if it is leak or uninit, which need other sanitizers")
+	flags.StringVar(&r.class, "class", "", "the finding's `CLASS`, if it is leak or uninit, which need other sanitizers")
 	r.shape.define(flags)
 	r.imports.Flags(flags)
 	return func(operands []string) (int, error) {
