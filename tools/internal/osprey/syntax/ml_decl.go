@@ -66,14 +66,23 @@ func (p *mlParser) statement() Stmt {
 		return p.handleRest(h)
 	case p.atUse():
 		return p.use(p.expr)
-	case p.tok().isWord() && p.peek(1).is(":="):
-		name := p.next().text
-		p.next()
-		return &Assign{at, name, p.body()}
+	case p.atAssignment():
+		return p.assignment()
 	case p.atSignature():
 		return p.valueSignature()
 	}
 	return &ExprStmt{at, p.expr()}
+}
+
+func (p *mlParser) atAssignment() bool { return p.tok().isWord() && p.peek(1).is(":=") }
+
+func (p *mlParser) assignment() Stmt {
+	p.enter()
+	defer p.leave()
+	assign := &Assign{At: p.at(), Name: p.next().text}
+	p.next()
+	assign.Value = p.body()
+	return assign
 }
 
 // atBinding reports whether the line is `name parameters =`.

@@ -58,12 +58,16 @@ func (p *mlParser) indentedLines(what string, item func()) {
 	p.lines(item)
 }
 
-// body parses what follows `=` or `=>`: an indented block or an expression.
+// body parses what follows `=` or `=>`: an indented block, an assignment or an expression.
 func (p *mlParser) body() Expr {
-	if !p.indented() {
+	at := p.at()
+	switch {
+	case p.indented():
+	case p.atAssignment():
+		return &Block{At: at, Stmts: []Stmt{p.assignment()}}
+	default:
 		return p.expr()
 	}
-	at := p.at()
 	block := p.block(at, p.statements())
 	if len(block.Stmts) == 0 && block.Value != nil {
 		return block.Value
