@@ -78,6 +78,9 @@ func apply(op Op, width int, aux uint64, table *Table, a, b, c *Expr) *Expr {
 		return remember(hash, narrowing, e)
 	}
 	e.facts = e.Transfer(&a.facts, factsOf(b), factsOf(c))
+	if op == OpSelect && a.op >= OpEq && a.op <= OpSlt {
+		e.facts = guardedFacts(e)
+	}
 	if e.facts.IsExact() {
 		return remember(hash, narrowing, Const(e.facts.UMin, width))
 	}

@@ -97,6 +97,46 @@ func TestTransferAndRefineLoseNoValue(t *testing.T) {
 	}
 }
 
+func TestFloatFactsLoseNoValue(t *testing.T) {
+	g := exprtest.New(1, 0)
+	for _, width := range []int{32, 64} {
+		a, b := word(0, width/8), word(8, width/8)
+		for _, e := range []*expr.Expr{
+			expr.FAdd(a, b), expr.FSub(a, b), expr.FMul(a, b), expr.FDiv(a, b), expr.FSqrt(a), expr.FRound(a, expr.Ceil),
+			expr.FResize(a, 96-width), expr.FToSI(a, 32), expr.FToSI(a, 64), expr.SIToF(a, 32), expr.UIToF(a, 64),
+		} {
+			for range 5000 * *scale {
+				var values [2]uint64
+				var facts [2]expr.Facts
+				for i := range values {
+					values[i] = g.Float(width)
+					own, x, y := expr.Exactly(values[i], width), expr.Exactly(g.Float(width), width), expr.Exactly(g.Float(width), width)
+					facts[i] = own.Join(&x)
+					facts[i] = facts[i].Join(&y)
+				}
+				if _, second, _ := e.Operands(); second == nil {
+					values[1], facts[1] = 0, expr.Facts{}
+				}
+				result := e.Compute(values[0], values[1], 0)
+				if f := e.Transfer(&facts[0], &facts[1], nil); !f.Allows(result, e.Width()) {
+					t.Fatalf("%v of %#x in %+x gives %#x, outside %+x", e.Op(), values, facts, result, f)
+				}
+			}
+		}
+	}
+}
+
+func TestSelectsAreBoundedByTheirConditions(t *testing.T) {
+	x, small, limit := word(0, 4), expr.ZExt(word(4, 1), 32), expr.Const(64, 32)
+	for e, want := range map[*expr.Expr]uint64{
+		expr.UMin(x, limit): 64, expr.UMin(small, x): 255, expr.USubSat(small, x): 255, expr.USubSat(small, limit): 191,
+	} {
+		if got := e.Facts().UMax; got != want {
+			t.Errorf("%v is at most %d, want %d", e, got, want)
+		}
+	}
+}
+
 func TestByteSets(t *testing.T) {
 	for seed := range 400 * *scale {
 		term := exprtest.New(seed, 1).Term(1, 3)

@@ -1,9 +1,6 @@
 package expr
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
 // Transfer returns facts about the operation of e, given facts about its operands.
 func (e *Expr) Transfer(a, b, c *Facts) Facts {
@@ -25,6 +22,11 @@ func (e *Expr) Transfer(a, b, c *Facts) Facts {
 		f.Zeros, f.Ones = a.Zeros>>e.aux&mask, a.Ones>>e.aux&mask
 		f.wrap(a.UMin>>e.aux, a.UMax>>e.aux-a.UMin>>e.aux, width)
 		f.wrap(uint64(a.SMin>>e.aux), uint64(a.SMax>>e.aux-a.SMin>>e.aux), width)
+		if from := e.a.Width(); int(e.aux)+width == from-1 && a.SMin < 0 && a.SMax >= 0 {
+			// All but the sign, as in the magnitude of a float.
+			h := a.halves(from)
+			f.between(min(h[0][0]>>e.aux, h[1][0]>>e.aux&mask), max(h[0][1]>>e.aux, h[1][1]>>e.aux&mask))
+		}
 	case OpZExt:
 		f.Zeros, f.Ones, f.UMin, f.UMax = a.Zeros, a.Ones, a.UMin, a.UMax
 	case OpSExt:
@@ -53,6 +55,11 @@ func (e *Expr) Transfer(a, b, c *Facts) Facts {
 		}
 	case OpXor:
 		f.Zeros, f.Ones = a.Zeros&b.Zeros|a.Ones&b.Ones, a.Zeros&b.Ones|a.Ones&b.Zeros
+		if sign := mask ^ mask>>1; b.UMin == sign && b.UMax == sign {
+			// Flipping the sign swaps the two orders.
+			f.between(uint64(a.SMin)&mask^sign, uint64(a.SMax)&mask^sign)
+			f.betweenSigned(Signed(a.UMin^sign, width), Signed(a.UMax^sign, width))
+		}
 	case OpAdd:
 		return Sum(a, b, width)
 	case OpSub:
@@ -63,10 +70,8 @@ func (e *Expr) Transfer(a, b, c *Facts) Facts {
 		f.divide(e.op, a, b)
 	case OpShl, OpLShr, OpAShr:
 		f.shift(e.op, a, b, width)
-	case OpSIToF:
-		f.floatRange(float64(a.SMin), float64(a.SMax), width)
-	case OpUIToF:
-		f.floatRange(float64(a.UMin), float64(a.UMax), width)
+	default:
+		return e.floatFacts(a, b)
 	}
 	return f.tightened(width)
 }
@@ -231,14 +236,5 @@ func (f *Facts) shift(op Op, a, n *Facts, width int) {
 		if n.IsExact() {
 			f.Zeros, f.Ones = uint64(Signed(a.Zeros, width)>>n.UMin)&mask, uint64(Signed(a.Ones, width)>>n.UMin)&mask
 		}
-	}
-}
-
-// floatRange bounds the bits of a converted integer, allowing one unit for rounding.
-func (f *Facts) floatRange(lo, hi float64, width int) {
-	greatest := FloatBits(math.Max(math.Abs(lo), math.Abs(hi)), width) + 1
-	f.SMax, f.UMax = int64(greatest), greatest|FormatOf(width).Sign
-	if lo >= 0 {
-		f.UMin, f.UMax = max(FloatBits(lo, width), 1)-1, greatest
 	}
 }

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 	"time"
@@ -156,31 +155,13 @@ func floatOperations(width int) []*expr.Expr {
 	return all
 }
 
-var awkwardFloats = []float64{
-	0, 1, 0.5, 1.5, 2.5, 0.1, 3, 1 << 23, 1 << 24, 1 << 31, 1 << 52, 1 << 63, 1e-40, 1e-45, 1e-310,
-	math.SmallestNonzeroFloat64, math.MaxFloat32, math.MaxFloat64, math.Inf(1), math.NaN(),
-}
-
-func anyFloat(g *exprtest.Generator, width int) uint64 {
-	v := expr.FloatBits(awkwardFloats[g.IntN(len(awkwardFloats))], width)
-	switch g.IntN(5) {
-	case 0:
-		v = g.Uint64()
-	case 1:
-		v += g.Uint64N(5) - 2
-	case 2:
-		v ^= g.Uint64N(1 << expr.FormatOf(width).Fraction)
-	}
-	return (v ^ g.Uint64N(2)<<(width-1)) & expr.Mask(width)
-}
-
 func TestFloatsAgainstZ3(t *testing.T) {
 	o, g := newOracle(t), exprtest.New(1, 0)
 	for _, width := range []int{32, 64} {
 		for _, e := range floatOperations(width) {
 			var wrong []string
 			for range 30 * *scale {
-				a, b, c := anyFloat(g, width), anyFloat(g, width), anyFloat(g, width)
+				a, b, c := g.Float(width), g.Float(width), g.Float(width)
 				if _, second, third := e.Operands(); second == nil {
 					b, c = 0, 0
 				} else if third == nil {

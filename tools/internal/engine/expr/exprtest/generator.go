@@ -3,6 +3,7 @@ package exprtest
 import (
 	"fmt"
 	"maps"
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"slices"
@@ -71,6 +72,25 @@ func (g *Generator) Constant(width int) Term {
 	return Const(near.Exp(new(big.Int).SetUint64(g.Uint64()), big.NewInt(3), nil), width)
 }
 
+var awkwardFloats = []float64{
+	0, 1, 0.5, 1.5, 2.5, 0.1, 3, 1 << 23, 1 << 24, 1 << 31, 1 << 52, 1 << 63, 1e-40, 1e-45, 1e-310,
+	math.SmallestNonzeroFloat64, math.MaxFloat32, math.MaxFloat64, math.Inf(1), math.NaN(),
+}
+
+// Float returns the bits of an awkward float, of one near it, or of any.
+func (g *Generator) Float(width int) uint64 {
+	v := expr.FloatBits(awkwardFloats[g.IntN(len(awkwardFloats))], width)
+	switch g.IntN(5) {
+	case 0:
+		v = g.Uint64()
+	case 1:
+		v += g.Uint64N(5) - 2
+	case 2:
+		v ^= g.Uint64N(1 << expr.FormatOf(width).Fraction)
+	}
+	return (v ^ g.Uint64N(2)<<(width-1)) & expr.Mask(width)
+}
+
 // Term returns a term of the given width.
 func (g *Generator) Term(width, depth int) Term {
 	if made := g.made[width]; len(made) > 0 && g.IntN(4) == 0 {
@@ -114,7 +134,11 @@ func (g *Generator) fresh(width, depth int) Term {
 			low = width / 2
 		}
 		return Concat(g.Term(width-low, depth), g.operand(low, depth))
-	case kind == 4 || kind == 5:
+	case kind == 4:
+		a, b := g.Term(width, depth), g.operand(width, depth)
+		sides := []Term{a, b, Apply("bvsub", a, b), Apply("bvsub", b, a), g.Constant(width)}
+		return choose(Apply(pick(g, comparisonNames), a, b), pick(g, sides), pick(g, sides))
+	case kind == 5 || kind == 10:
 		return choose(g.Term(1, depth+1), g.operand(width, depth), g.operand(width, depth))
 	case kind == 6:
 		return Not(g.Term(width, depth))

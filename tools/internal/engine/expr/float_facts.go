@@ -1,0 +1,74 @@
+package expr
+
+import "math"
+
+// floatEnds returns the bits of the least and greatest float that f allows,
+// or false if it allows an infinity or a NaN.
+func (f *Facts) floatEnds(width int) (ends [2]uint64, finite bool) {
+	format := FormatOf(width)
+	ends = [2]uint64{f.UMin, uint64(f.SMax)}
+	if f.SMin < 0 {
+		ends[0] = f.UMax
+	}
+	if f.SMax < 0 {
+		ends[1] = uint64(f.SMin) & Mask(width)
+	}
+	return ends, ends[0]&^format.Sign < format.Infinity && ends[1]&^format.Sign < format.Infinity
+}
+
+// floatFacts bounds the operations that are monotonic in each operand, by their values at the corners.
+func (e *Expr) floatFacts(a, b *Facts) Facts {
+	from, to := e.a.Width(), e.Width()
+	f := Anything(to)
+	var xs, ys [2]uint64
+	finite := true
+	switch e.op {
+	case OpSIToF:
+		xs = [2]uint64{uint64(a.SMin) & Mask(from), uint64(a.SMax) & Mask(from)}
+	case OpUIToF:
+		xs = [2]uint64{a.UMin, a.UMax}
+	case OpFMA, OpFRem:
+		return f
+	default:
+		xs, finite = a.floatEnds(from)
+	}
+	if finite && e.b != nil {
+		ys, finite = b.floatEnds(from)
+	}
+	if !finite || e.op == OpFDiv && FloatValue(ys[0], from) <= 0 && FloatValue(ys[1], from) >= 0 {
+		return f
+	}
+	if e.op == OpFToSI {
+		lo, hi := Signed(e.Compute(xs[0], 0, 0), to), Signed(e.Compute(xs[1], 0, 0), to)
+		if lo != f.SMin && hi != f.SMin {
+			f.SMin, f.SMax = lo, hi
+		}
+		return f.tightened(to)
+	}
+	// math.Min and math.Max put -0 below +0, and pass a NaN on.
+	lo, hi := math.Inf(1), math.Inf(-1)
+	for _, x := range xs {
+		for _, y := range ys {
+			corner := FloatValue(e.Compute(x, y, 0), to)
+			if math.IsNaN(corner) {
+				return f
+			}
+			lo, hi = math.Min(lo, corner), math.Max(hi, corner)
+		}
+	}
+	switch low, high := FloatBits(lo, to), FloatBits(hi, to); {
+	case !math.Signbit(lo):
+		f.UMin, f.UMax = low, high
+	case math.Signbit(hi):
+		f.UMin, f.UMax = high, low
+	default:
+		f.SMax, f.UMax = int64(high), low
+	}
+	return f.tightened(to)
+}
+
+// halves returns the intervals of the values without the sign bit and with it,
+// for facts that allow both.
+func (f *Facts) halves(width int) [2][2]uint64 {
+	return [2][2]uint64{{f.UMin, uint64(f.SMax)}, {uint64(f.SMin) & Mask(width), f.UMax}}
+}
