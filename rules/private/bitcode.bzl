@@ -46,7 +46,7 @@ def _context_flags(ctx, context):
         flags += [word for folder in folders.to_list() for word in [flag, folder]]
     return flags + ["-idirafter", ctx.file._klee_header.path.removesuffix("/klee/klee.h")]
 
-def compile_sources(ctx, srcs, context, flags, c_flags = [], cxx_flags = [], inputs = []):
+def compile_sources(ctx, srcs, context, flags, c_flags = [], cxx_flags = [], inputs = [], harness = None):
     """Declares the compilations of one target. Only those that some rule asks for ever run.
 
     Args:
@@ -57,6 +57,7 @@ def compile_sources(ctx, srcs, context, flags, c_flags = [], cxx_flags = [], inp
       c_flags: more flags for C.
       cxx_flags: more flags for C++.
       inputs: more files that a source may include.
+      harness: the import's options, if the sources are a fuzz target's own.
 
     Returns:
       A BitcodeInfo for these sources alone.
@@ -73,7 +74,7 @@ def compile_sources(ctx, srcs, context, flags, c_flags = [], cxx_flags = [], inp
             run_builder(
                 ctx,
                 "compile",
-                {"Source": source.path, "Flags": common + (cxx_flags if is_cxx else c_flags), "Object": ending == ".o", "Out": out.path},
+                {"Source": source.path, "Flags": common + (cxx_flags if is_cxx else c_flags), "Harness": harness, "Object": ending == ".o", "Out": out.path},
                 mnemonic = mnemonic,
                 message = "Compiling %{output}",
                 inputs = depset([source, ctx.file._klee_header] + headers + inputs, transitive = [context.headers]),

@@ -23,12 +23,13 @@ BITCODE_LIBRARY = struct(
     attributes = C_ATTRIBUTES | {"hdrs": attribute("label_list", "Headers that dependents may include.", allow_files = True)},
 )
 
-def compile_target(ctx, hdrs = []):
+def compile_target(ctx, hdrs = [], harness = None):
     """Compiles a target that has C_ATTRIBUTES.
 
     Args:
       ctx: the rule context.
       hdrs: its public headers.
+      harness: as for compile_sources.
 
     Returns:
       Its compilation context, and a BitcodeInfo with its dependencies.
@@ -42,7 +43,7 @@ def compile_target(ctx, hdrs = []):
     )
     context = merged_context([own_context], ctx.attr.deps)
     flags = ["-D" + define for define in expand_options(ctx, "local_defines", ctx.attr.local_defines, [])]
-    own = compile_sources(ctx, ctx.files.srcs + hdrs, context, flags + expand_options(ctx, "copts", ctx.attr.copts, []))
+    own = compile_sources(ctx, ctx.files.srcs + hdrs, context, flags + expand_options(ctx, "copts", ctx.attr.copts, []), harness = harness)
     return context, merge_bitcode([own] + bitcode_of(ctx.attr.deps))
 
 def _bitcode_library_impl(ctx):

@@ -25,14 +25,6 @@ def _resource_set(memory_mb):
         return _half_gigabyte
     return _two_gigabytes if memory_mb <= 2048 else _eight_gigabytes
 
-def exec_path(file):
-    """Names a file for an action."""
-    return file.path
-
-def runfiles_path(file):
-    """Names a file for a program that starts in its runfiles."""
-    return file.short_path
-
 def tools_for(ctx, llvm_jobs = [], runtime = False, engine = None):
     """Gathers the tools of one step.
 

@@ -1,6 +1,6 @@
 """The actions that every hunt has: link, closed check, hunt, and replay."""
 
-load(":builder.bzl", "exec_path", "run_builder", "tools_for")
+load(":builder.bzl", "run_builder", "tools_for")
 
 # A native build with sanitizers, and a run of it.
 REPLAY_JOBS = ["link_bitcode", "link_native", "symbolize"]
@@ -94,25 +94,20 @@ def explore(ctx, engine, linked, request, inputs = [], batch = None):
         )
     return runs
 
-def native_program(ctx, code, is_osprey, path):
-    """Describes the native build, with each file named by the function `path`."""
-    return {"Native": {"Inputs": [path(file) for file in code.bitcode.to_list()], "Osprey": is_osprey, "InputBytes": ctx.attr.input_bytes}}
-
 def replay_target(ctx):
     """The label that a user types to replay a finding."""
     repository = "@@" + ctx.label.repo_name if ctx.label.repo_name else ""
     return "{}//{}:{}.replay".format(repository, ctx.label.package, ctx.label.name)
 
-def replay(ctx, engine, runs, code, request, inputs, folder, outputs):
+def replay(ctx, engine, runs, request, inputs, folder, outputs):
     """Declares the action that replays the findings and writes the report.
 
     Args:
       ctx: the rule context.
       engine: the engine that ran.
       runs: from `explore`.
-      code: a BitcodeInfo with the program's C.
       request: the fields of the report's request that depend on the language.
-      inputs: a depset of the files that those fields name, and of the Osprey sources.
+      inputs: a depset of the files that those fields name, and of the user's sources.
       folder: the path of the report's folder.
       outputs: its files.
     """
@@ -127,13 +122,12 @@ def replay(ctx, engine, runs, code, request, inputs, folder, outputs):
                 "program": ctx.files.srcs[0].path if ctx.files.srcs else replay_target(ctx).removesuffix(".replay"),
             },
             "Out": folder,
-            "Program": native_program(ctx, code, "Lowered" in request, exec_path),
             "ReplayTarget": replay_target(ctx),
             "Runs": [run.path for run in runs],
         },
         mnemonic = "HuntReplay",
         message = "Replaying the findings of %{label}",
-        inputs = depset(runs, transitive = [inputs, code.bitcode, code.sources]),
+        inputs = depset(runs, transitive = [inputs]),
         outputs = outputs,
         tools = tools_for(ctx, REPLAY_JOBS, runtime = True),
         memory_mb = 2048,

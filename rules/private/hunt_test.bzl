@@ -54,26 +54,28 @@ def check_hunt_attributes(ctx):
         if len(parts) < 3 or parts[0] not in _CLASSES or not parts[-1].isdigit():
             fail("expected_findings: '{}' is not class:file:line with a class among {}".format(key, ", ".join(_CLASSES)))
 
-def declare_report(ctx):
+def declare_report(ctx, folders = []):
     """Declares the folder <name>.report.
 
     Args:
       ctx: the rule context.
+      folders: the names of its subfolders beside `witnesses`.
 
     Returns:
       A struct with each of its files, and `all` of them.
     """
     files = {kind: ctx.actions.declare_file("{}.report/report.{}".format(ctx.label.name, kind)) for kind in ["html", "json", "sarif", "txt"]}
-    files["witnesses"] = ctx.actions.declare_directory(ctx.label.name + ".report/witnesses")
+    files |= {name: ctx.actions.declare_directory("{}.report/{}".format(ctx.label.name, name)) for name in ["witnesses"] + folders}
     return struct(all = files.values(), **files)
 
-def hunt_providers(ctx, report, modules, ir, replay_request, replay_inputs):
+def hunt_providers(ctx, report, modules, runs, ir, replay_request, replay_inputs):
     """Makes the test, which only reads the report.
 
     Args:
       ctx: the rule context.
       report: from declare_report.
       modules: the hunted modules.
+      runs: the engine's output folders.
       ir: the lowered or generated sources.
       replay_request: for the builder's replay step, with paths in runfiles.
       replay_inputs: a depset of the files that it names.
@@ -94,7 +96,7 @@ def hunt_providers(ctx, report, modules, ir, replay_request, replay_inputs):
     return [
         launcher(ctx, [ctx.executable._builder, "test", json.encode(request)], runfiles = runfiles, in_runfiles = True, files = report.all),
         HuntInfo(files = depset(report.all), html = report.html, json = report.json, modules = depset(modules), sarif = report.sarif, witnesses = report.witnesses),
-        OutputGroupInfo(bitcode = modules, ir = ir, report = [report.html, report.json, report.sarif, report.txt], witnesses = [report.witnesses]),
+        OutputGroupInfo(bitcode = modules, engine = runs, ir = ir, report = [report.html, report.json, report.sarif, report.txt], witnesses = [report.witnesses]),
         ReplayInfo(request = replay_request | {"Report": folder}, inputs = depset(report.all, transitive = [replay_inputs])),
         coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["deps"]),
     ]

@@ -1,11 +1,15 @@
 """The public names that need more than one rule can do."""
 
+load(":cc_hunt.bzl", "FUZZ_TEST_ONLY", _cc_hunt_test = "cc_hunt_test")
 load(":hunt_report.bzl", _hunt_report = "hunt_report")
 load(":hunt_test.bzl", "hunt_test_macro")
 load(":osprey_hunt.bzl", _osprey_hunt_test = "osprey_hunt_test")
 
 def osprey_hunt_test(name, **kwargs):
     hunt_test_macro(_osprey_hunt_test, name, **kwargs)
+
+def cc_hunt_test(name, **kwargs):
+    hunt_test_macro(_cc_hunt_test, name, **{key: value for key, value in kwargs.items() if key not in FUZZ_TEST_ONLY})
 
 def hunt_report(name, **kwargs):
     # Only a test-only target may depend on tests.

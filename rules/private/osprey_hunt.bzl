@@ -2,8 +2,8 @@
 
 load("//toolchains/engine:toolchain.bzl", "find_engine")
 load(":attributes.bzl", "attribute")
-load(":builder.bzl", "run_builder", "runfiles_path")
-load(":hunt_steps.bzl", "explore", "hunt_file", "link", "native_program", "replay", "replay_target")
+load(":builder.bzl", "run_builder")
+load(":hunt_steps.bzl", "explore", "hunt_file", "link", "replay", "replay_target")
 load(":hunt_test.bzl", "HUNT_ATTRIBUTES", "check_hunt_attributes", "declare_report", "hunt_providers", "hunt_test_rule")
 load(":osprey.bzl", "OSPREY_ATTRIBUTES", "osprey_program")
 
@@ -20,6 +20,9 @@ OSPREY_HUNT_TEST = struct(
         "schedules": attribute("int", "How many scheduling choices between fibers are symbolic."),
     } | HUNT_ATTRIBUTES,
 )
+
+def _native_program(ctx, c_paths):
+    return {"Native": {"Inputs": c_paths, "Osprey": True, "InputBytes": ctx.attr.input_bytes}}
 
 def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
     """Declares the actions from lowering to the report, for the whole hunt or for one batch."""
@@ -54,8 +57,16 @@ def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
     request = {"Lowered": stem, "Inputs": paths[1:]} if batch else {"Inputs": paths}
     linked = link(ctx, engine, inputs, request | entry | {"Osprey": True}, name)
     runs = explore(ctx, engine, linked, entry, batch = name)
-    replay(ctx, engine, runs, program.c, {"Lowered": stem, "Batched": bool(batch)}, depset(lowered, transitive = [program.sources]), folder, outputs)
-    return struct(lowered = lowered, module = linked.module)
+    replay(
+        ctx,
+        engine,
+        runs,
+        request = {"Batched": bool(batch), "Lowered": stem, "Program": _native_program(ctx, paths[1:])},
+        inputs = depset(lowered, transitive = [program.sources, program.c.bitcode, program.c.sources]),
+        folder = folder,
+        outputs = outputs,
+    )
+    return struct(lowered = lowered, module = linked.module, runs = runs)
 
 def _hunt_all_functions(ctx, engine, program, report):
     count = ctx.attr.shards or _DEFAULT_BATCHES
@@ -88,11 +99,12 @@ def _osprey_hunt_test_impl(ctx):
         ctx,
         report,
         modules = [part.module for part in parts],
+        runs = [run for part in parts for run in part.runs],
         ir = lowered,
         replay_request = {
             "Batched": ctx.attr.all_fns,
             "Lowered": [part.lowered[0].short_path.removesuffix(".symbolic.ll") for part in parts],
-            "Program": native_program(ctx, program.c, True, runfiles_path),
+            "Program": _native_program(ctx, [file.short_path for file in program.c.bitcode.to_list()]),
         },
         replay_inputs = depset(lowered, transitive = [program.c.bitcode]),
     )

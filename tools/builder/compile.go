@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"rules_hunt/tools/internal/fuzzimport"
 	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/pipeline"
@@ -18,9 +19,15 @@ func (s *runtimeStep) run(ctx context.Context, env environment) error {
 	return pipeline.BuildRuntime(ctx, env.tools, s.RuntimeOptions)
 }
 
-type compileStep struct{ pipeline.CompileOptions }
+type compileStep struct {
+	pipeline.CompileOptions
+	Harness *fuzzimport.Options // set for a fuzz target's own sources, which may use their fuzzer's macros
+}
 
 func (s *compileStep) run(ctx context.Context, env environment) error {
+	if s.Harness != nil {
+		s.Flags = append(s.Harness.CompileFlags(), s.Flags...)
+	}
 	return pipeline.CompileC(ctx, env.tools, s.CompileOptions)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"rules_hunt/tools/internal/fuzz"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/pipeline"
 )
@@ -16,9 +17,17 @@ import (
 type linkStep struct {
 	pipeline.LinkOptions
 	Lowered string
+	Target  string // the folder of a C target, which decides the inputs
 }
 
 func (s *linkStep) run(ctx context.Context, env environment) error {
+	if s.Target != "" {
+		target, err := fuzz.Load(s.Target)
+		if err != nil {
+			return err
+		}
+		s.LinkOptions = target.LinkOptions(s.AllowUndefined, s.Out)
+	}
 	if s.Lowered == "" {
 		return pipeline.Link(ctx, env.tools, s.LinkOptions)
 	}
@@ -54,6 +63,7 @@ type huntStep struct {
 	Batched         bool
 	BackstopSeconds int
 	Seeds           []string // .ktest files
+	Fuzzing         *fuzzing // for a C target
 }
 
 func (s *huntStep) run(ctx context.Context, env environment) error {
@@ -70,6 +80,9 @@ func (s *huntStep) run(ctx context.Context, env environment) error {
 			}
 		}
 		s.SeedDirs = append(s.SeedDirs, folder)
+	}
+	if s.Fuzzing != nil {
+		return s.Fuzzing.hunt(ctx, env, s.HuntOptions)
 	}
 	return eachModule(s.Module, s.Batched, func(stem, module string) error {
 		options := s.HuntOptions

@@ -37,6 +37,8 @@ var steps = map[string]step{
 	"typecheck": &typecheckStep{},
 	"lower":     &lowerStep{},
 	"compile":   &compileStep{},
+	"import":    &importStep{},
+	"fuzzer":    &fuzzerStep{},
 	"merge":     &mergeStep{},
 	"link":      &linkStep{},
 	"check":     &checkStep{},
@@ -90,6 +92,14 @@ func decode(request string, into step) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	return decoder.Decode(into)
+}
+
+func readJSON[T any](path string, into *T) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, into)
 }
 
 // declaredTools leaves the paths as the rule gave them, so that no output can name the execution root.

@@ -39,7 +39,10 @@ func (s *replayStep) run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	replayer := s.Program.replayer(env, s.stem(chosen))
+	replayer, err := s.Program.replayer(env, s.stem(chosen))
+	if err != nil {
+		return err
+	}
 	defer replayer.Close()
 	fmt.Fprintf(os.Stderr, "Replaying %s\n", report.Plain(chosen.Key()))
 	outcome, err := replayer.Run(ctx, chosen.Class, replay.Options{Witness: witness, Stdout: os.Stdout, Stderr: os.Stderr})

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"rules_hunt/tools/internal/fuzz"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
@@ -25,16 +25,21 @@ const (
 
 // program says how to build the hunted program natively.
 type program struct {
-	Native pipeline.NativeOptions
-	Args   []string
+	Target string                 // the folder of a C target
+	Native pipeline.NativeOptions // or else an Osprey program, but for its lowered module
 }
 
-// replayer adds to the program the module that lowerStep wrote under the stem, if there is one.
-func (p program) replayer(env environment, stem string) *pipeline.Replayer {
-	if stem != "" {
+// replayer takes an Osprey program's module from the files that lowerStep wrote under the stem.
+func (p program) replayer(env environment, stem string) (*pipeline.Replayer, error) {
+	if p.Target == "" {
 		p.Native.Inputs = slices.Concat([]string{stem + replayEnding}, p.Native.Inputs)
+		return &pipeline.Replayer{Tools: env.tools, Native: p.Native}, nil
 	}
-	return &pipeline.Replayer{Tools: env.tools, Native: p.Native, Args: p.Args}
+	target, err := fuzz.Load(p.Target)
+	if err != nil {
+		return nil, err
+	}
+	return target.Replayer(env.tools), nil
 }
 
 // reportStep replays the findings of a hunt, or of a batch, and fills the report's folder.
@@ -59,23 +64,30 @@ func (s *reportStep) run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
+	if err := requireReplays(result); err != nil {
+		return err
+	}
 	return writeReport(result, s.ReplayTarget, s.Out)
 }
 
 func (s *reportStep) reportOne(ctx context.Context, env environment, stem string, runs []string) (*report.Report, error) {
-	options := pipeline.ReportOptions{Runs: runs, Head: s.Head, Replayer: s.Program.replayer(env, stem), Dir: s.Out}
-	defer options.Replayer.Close()
-	if stem != "" {
-		var err error
-		if options.Side, err = pipeline.ReadSide(stem + sideEnding); err != nil {
-			return nil, err
-		}
-	}
-	result, err := pipeline.Report(ctx, options)
+	replayer, err := s.Program.replayer(env, stem)
 	if err != nil {
 		return nil, err
 	}
-	return result, requireReplays(result)
+	defer replayer.Close()
+	options := pipeline.ReportOptions{Runs: runs, Head: s.Head, Replayer: replayer, Dir: s.Out}
+	if s.Program.Target != "" {
+		target, err := fuzz.Load(s.Program.Target)
+		if err != nil {
+			return nil, err
+		}
+		return target.Report(ctx, options)
+	}
+	if options.Side, err = pipeline.ReadSide(stem + sideEnding); err != nil {
+		return nil, err
+	}
+	return pipeline.Report(ctx, options)
 }
 
 // requireReplays fails the action when a defect could not be replayed. Its test would pass for
@@ -91,15 +103,11 @@ func requireReplays(result *report.Report) error {
 
 func (s *reportStep) reportBatch(ctx context.Context, env environment) (*report.Report, error) {
 	skips := s.Head
-	text, err := os.ReadFile(filepath.Join(s.Lowered, skippedFile))
-	if err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal(text, &skips.Skipped); err != nil {
+	if err := readJSON(filepath.Join(s.Lowered, skippedFile), &skips.Skipped); err != nil {
 		return nil, err
 	}
 	var parts []*report.Report
-	err = eachFunction(s.Lowered, sideEnding, func(stem, _ string) error {
+	err := eachFunction(s.Lowered, sideEnding, func(stem, _ string) error {
 		part, err := s.reportOne(ctx, env, filepath.Join(s.Lowered, stem), []string{filepath.Join(s.Runs[0], stem)})
 		parts = append(parts, part)
 		return err

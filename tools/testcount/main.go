@@ -2,7 +2,7 @@
 //
 //	testcount [--failed=CHECK,...] EVENTS.json...
 //
-// Each file is from --build_event_json_file. A target counts as the cases of its JUnit XML, so a
+// Each file is from --build_event_json_file, or from `go test -json`. A target counts as the cases of its JUnit XML, so a
 // case that skipped itself is never a pass. It exits with 1 if any case failed, or none passed.
 package main
 
@@ -33,8 +33,10 @@ func (t tally) String() string {
 	return fmt.Sprintf("%d passed, %d failed, %d skipped", t.passed, t.failed, t.skipped)
 }
 
-// event holds the fields that we need of a message of the Build Event Protocol.
+// event holds the fields that we need of a message of the Build Event Protocol, or of `go test`.
 type event struct {
+	Action, Test string
+
 	ID struct {
 		TargetConfigured, TargetCompleted, TestResult struct{ Label string }
 	}
@@ -45,6 +47,8 @@ type event struct {
 		TestActionOutput []struct{ Name, URI string }
 	}
 }
+
+var goOutcomes = map[string]tally{"pass": {passed: 1}, "fail": {failed: 1}, "skip": {skipped: 1}}
 
 func main() {
 	checks := pflag.StringSlice("failed", nil, "other checks that failed; each counts as a failed case")
@@ -99,6 +103,8 @@ func readEvents(stream io.Reader) (map[string]tally, error) {
 			return targets, err
 		}
 		switch completed := e.ID.TargetCompleted.Label; {
+		case e.Test != "" && goOutcomes[e.Action] != tally{}:
+			targets[e.Test] = goOutcomes[e.Action]
 		case e.Configured.TestSize != "":
 			targets[e.ID.TargetConfigured.Label] = tally{}
 		case e.Aborted.Reason == "SKIPPED":

@@ -42,6 +42,7 @@ func TestCounts(t *testing.T) {
 		"no XML":                       {configured + result("PASSED", filepath.Join(t.TempDir(), "none")), tally{passed: 1}},
 		"an incompatible test":         {configured + skip, tally{skipped: 1}},
 		"an incompatible library":      {skip, tally{}},
+		"go test":                      {`{"Action":"run","Test":"A"}{"Action":"skip","Test":"A"}{"Action":"pass","Test":"B"}{"Action":"pass"}`, tally{passed: 1, skipped: 1}},
 		"a test that never ran":        {configured, tally{failed: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
