@@ -79,6 +79,7 @@ def explore(ctx, engine, linked, request, inputs = [], batch = None):
                 "MaxMemoryMB": ctx.attr.max_memory,
                 "MaxSteps": ctx.attr.max_steps,
                 "Module": linked.module.path,
+                "OnlySeeds": ctx.attr.only_seeds,
                 "Out": out.path,
                 "Seeds": [seed.path for seed in ctx.files.seeds],
                 "Shard": shard,

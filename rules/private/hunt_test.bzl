@@ -18,6 +18,7 @@ HUNT_ATTRIBUTES = {
     "max_memory": attribute("int", "The engine's memory limit, in MB.", default = 2048),
     "backstop_seconds": attribute("int", "A run of the engine that takes this long fails its action, and is never cached.", default = 1800),
     "seeds": attribute("label_list", "`.ktest` files whose paths are explored first.", allow_files = [".ktest"]),
+    "only_seeds": attribute("bool", "Follows the paths of `seeds` and explores nothing else, as a regression test does."),
     "allow_undefined": attribute("bool", "Makes each missing symbol an `unmodelled` stop, in place of an error."),
     "expect": attribute("string", "`exhausted` also fails a hunt that did not finish.", values = ["", "exhausted"]),
     "expected_findings": attribute("string_list", "Demands exactly these findings, each as `class:file:line`. The file may leave out its folders."),
@@ -47,6 +48,8 @@ def check_hunt_attributes(ctx):
             fail("{} must be positive".format(name))
     if ctx.attr.shards < 0 or ctx.attr.shards > 1024:
         fail("shard_count must be from 1 to 1024, not {}".format(ctx.attr.shards))
+    if ctx.attr.only_seeds and not ctx.attr.seeds:
+        fail("only_seeds needs seeds")
     if ctx.attr.expected_report and ctx.attr.expected_findings:
         fail("give either expected_report or expected_findings")
     for key in ctx.attr.expected_findings:

@@ -10,7 +10,7 @@ load(":providers.bzl", "BitcodeInfo", "OspreyInfo")
 OSPREY_ATTRIBUTES = {
     "srcs": attribute(
         "label_list",
-        "`.osp` and `.ospml` sources. With an `osprey.toml` among them, it describes the project.",
+        "`.osp` and `.ospml` sources. An `osprey.toml` among them gives the entry and the default namespace.",
         allow_files = [".osp", ".ospml", "osprey.toml"],
     ),
     "deps": attribute(
@@ -50,7 +50,8 @@ def osprey_program(ctx):
         fail("there is no Osprey source: give one in srcs, or an osprey_library in deps")
 
     # Without sources of its own, a target is about the code of its libraries.
-    roots, imported = (manifests or own, imported) if own else (imported, [])
+    # A manifest that comes last gives its settings, and no folder is searched.
+    roots, imported = (own + manifests, imported) if own else (imported, [])
     return struct(
         source = {"Paths": [file.path for file in roots], "Deps": [file.path for file in imported], "Dialect": ctx.attr.dialect},
         sources = depset(ctx.files.srcs, transitive = [libraries]),

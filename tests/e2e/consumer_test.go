@@ -42,6 +42,9 @@ func TestConsumers(t *testing.T) {
 			t.Errorf("want the lines of the three sources, got:\n%s", lcov)
 		}
 	})
+	t.Run("Gazelle writes tests that pass", func(t *testing.T) { runGazelle(t, first) })
+	t.Run("a KLEE on an older LLVM is refused", func(t *testing.T) { refuseOldKLEE(t, first) })
+	llvm, _ := filepath.Glob(output(t, first.command("info", "output_base")) + "/external/*hunt_llvm")
 	output(t, first.command("shutdown"))
 
 	archive, bazelw := unpackRelease(t, source)
@@ -82,6 +85,10 @@ func TestConsumers(t *testing.T) {
 			t.Errorf("ran %v", counts)
 		}
 	})
+	t.Run("with the user's own LLVM", func(t *testing.T) {
+		second.edit(t, "MODULE.bazel", "", fmt.Sprintf("use_extension(\"@rules_hunt//rules:extensions.bzl\", \"hunt\").llvm(path = %q)\n", llvm[0]))
+		huntBoth(t, second)
+	})
 }
 
 func newConsumer(t *testing.T, bazelw, override string, env ...string) *workspace {
@@ -109,6 +116,26 @@ func runHunt(t *testing.T, w *workspace) {
 	report, _ := command.CombinedOutput()
 	if status := command.ProcessState.ExitCode(); status != 1 || !strings.Contains(string(report), `"stdin": "open"`) {
 		t.Errorf("status %d:\n%s", status, report)
+	}
+}
+
+func runGazelle(t *testing.T, w *workspace) {
+	w.edit(t, "MODULE.bazel", "", "bazel_dep(name = \"gazelle\", version = \"0.47.0\")\n")
+	check(t, os.CopyFS(w.dir, os.DirFS("testdata/gazelle")))
+	w.build(t, "run", "//tools:gazelle", "--", "generated")
+	if counts := countByMnemonic(w.build(t, "test", "--build_tests_only", "//generated/...")); counts["Hunt"] != 2 {
+		t.Errorf("want a hunt for each of two sources, got %v from:\n%s", counts, read(t, w.dir, "generated/BUILD.bazel"))
+	}
+}
+
+func refuseOldKLEE(t *testing.T, w *workspace) {
+	prefix := t.TempDir()
+	check(t, os.MkdirAll(filepath.Join(prefix, "lib/klee/runtime"), 0o755))
+	check(t, os.Mkdir(filepath.Join(prefix, "bin"), 0o755))
+	check(t, os.WriteFile(filepath.Join(prefix, "bin/klee"), []byte("#!/bin/sh\necho LLVM version 13.0.1\n"), 0o755))
+	text, err := w.command("build", "--nobuild", "--repo_env=OSPREY_KLEE_PREFIX="+prefix, "--@rules_hunt//toolchains:engine=klee", "//:door_hunt").CombinedOutput()
+	if err == nil || !strings.Contains(string(text), "built on LLVM 13.0.1, which cannot read the bitcode of our LLVM 19.1.7") {
+		t.Errorf("%v:\n%s", err, text)
 	}
 }
 
