@@ -38,7 +38,7 @@ var hunters = map[language]func(*hunt) (*report.Report, error){
 
 func defineHunt(flags *pflag.FlagSet) action {
 	h := &hunt{options: &options{}, flags: flags}
-	h.options.define(flags)
+	h.define(flags)
 	h.fuzz.define(flags)
 	return h.run
 }
@@ -49,7 +49,7 @@ func (h *hunt) run(operands []string) (int, error) {
 	if h.program, err = newProgram(operands); err != nil {
 		return 0, err
 	}
-	if err := cmp.Or(h.options.check(), h.checkLanguageFlags(), h.checkDestinations(operands)); err != nil {
+	if err := cmp.Or(h.check(), h.checkLanguageFlags(), h.checkDestinations(operands)); err != nil {
 		return 0, err
 	}
 	if h.workspace, err = openWorkspace(); err != nil {

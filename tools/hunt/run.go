@@ -34,7 +34,7 @@ func defineRun(flags *pflag.FlagSet) action {
 	r := &nativeRun{flags: flags}
 	flags.StringVar(&r.witness, "witness", "", "run under the sanitizers on the inputs in the .ktest `FILE`; give the flags that it was found with")
 	flags.StringVar(&r.class, "class", "", "the finding's `CLASS`, if it is leak or uninit, which need other sanitizers")
-	r.shape.define(flags)
+	r.define(flags)
 	r.imports.Flags(flags)
 	return func(operands []string) (int, error) {
 		if dash := flags.ArgsLenAtDash(); dash > 0 {
@@ -44,7 +44,7 @@ func defineRun(flags *pflag.FlagSet) action {
 		if r.program, err = newProgram(operands); err != nil {
 			return 0, err
 		}
-		if err := r.shape.check(); err != nil {
+		if err := r.check(); err != nil {
 			return 0, err
 		}
 		if r.fn != "" && r.witness == "" {

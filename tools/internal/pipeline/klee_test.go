@@ -168,6 +168,19 @@ int main(void) {
 	})
 }
 
+func TestAPreconditionThatNothingMeetsExhaustsNothing(t *testing.T) {
+	onBothEngines(t, func(f *fixture) {
+		result := f.hunt(`
+int main(void) {
+  int n = input();
+  klee_assume(n > 5);
+  klee_assume(n < 5);
+}`, pipeline.HuntOptions{})
+		f.expect(result, report.VerdictIncomplete)
+		f.expectReason(result, "preconditions")
+	})
+}
+
 func TestShardsTogetherFindEverything(t *testing.T) {
 	onBothEngines(t, func(f *fixture) {
 		inputs := []string{f.compile("prog.c", `

@@ -1,17 +1,23 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/toolchain"
 )
+
+// hangTime is how long a native run must last to confirm a hang. In that time it does far more
+// than an engine could have.
+const hangTime = 3 * time.Second
 
 // Replayer runs witnesses on native builds of one program, and makes each build when it is first
 // needed. It may be used from several goroutines. Close it to remove the builds.
@@ -46,6 +52,9 @@ func (r *Replayer) Run(ctx context.Context, class report.Class, opts replay.Opti
 	}
 	opts.Binary, opts.Args, opts.Limits = absolute(binary), r.Args, r.Limits
 	opts.Symbolizer, opts.Leaks = symbolizer(r.Tools), class == report.ClassLeak
+	if class == report.ClassHang {
+		opts.Limits.Time = cmp.Or(opts.Limits.Time, hangTime)
+	}
 	return replay.Run(ctx, opts)
 }
 

@@ -25,7 +25,7 @@ const WitnessFolder = "witnesses"
 
 // ReportOptions describe the last step of a hunt.
 type ReportOptions struct {
-	// Runs are the output folders of Hunt: one, or one for each shard. The hunt is exhausted only
+	// Runs are the output folders of Hunt: one, or those of all shards. The hunt is exhausted only
 	// if every one is.
 	Runs []string
 	// Head holds what only the caller knows: Program, Engine, InputBytes, the budget, and any
@@ -52,6 +52,12 @@ func Report(ctx context.Context, opts ReportOptions) (*report.Report, error) {
 	result.Waiting = run.Waiting
 	result.Incomplete = slices.Concat(result.Incomplete, run.Incomplete)
 	describeBounds(&result, opts.Side)
+	if run.Explored.Completed == 0 && len(run.Defects) == 0 && len(result.Incomplete) == 0 {
+		result.Incomplete = []report.Incomplete{{
+			Reason: "no input within the bounds meets the preconditions",
+			Hint:   "check the calls of assume, or raise --input-bytes, --collection-size or --depth",
+		}}
+	}
 
 	chosen := make([]finding.Witness, len(run.Defects))
 	var group errgroup.Group
