@@ -47,6 +47,9 @@ type Func struct {
 	// Shadowable lets a program define its own function of this name, as it
 	// always may for a builtin that only the current dialect has.
 	Shadowable bool
+	// MayBeResult marks a builtin that upstream has lately made fallible. In the
+	// current dialect it gives a Result wherever the program uses it as one.
+	MayBeResult bool
 	// Hidden builtins stand for syntax, and a program cannot name them.
 	Hidden bool
 }

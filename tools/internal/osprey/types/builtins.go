@@ -9,7 +9,7 @@ import (
 	"rules_hunt/tools/internal/osprey/syntax"
 )
 
-func (c *checker) builtinCallee(pos diag.Pos, fn *builtin.Func, typeArgs []syntax.Type) *callee {
+func (c *checker) builtinCallee(pos diag.Pos, fn *builtin.Func, typeArgs []syntax.Type, hint *core.Type) *callee {
 	sig := c.signatureOf(fn)
 	vars := c.freshList(len(sig.vars))
 	c.pinTypeArgs(pos, "`"+fn.Name+"`", typeArgs, vars)
@@ -28,8 +28,47 @@ func (c *checker) builtinCallee(pos diag.Pos, fn *builtin.Func, typeArgs []synta
 		if elaborate := desugared[fn.Name]; elaborate != nil {
 			return b.overload(t.Result(), elaborate, args...)
 		}
+		if fn.MayBeResult && c.current() {
+			return c.plainOrResult(b, fn, t.Result(), hint, args)
+		}
 		return &core.Builtin{Node: b.node(t.Result()), Fn: fn, Args: args}
 	}}
+}
+
+// plainOrResult calls a builtin that gives a Result where the program uses one, and else its plain value.
+func (c *checker) plainOrResult(b builder, fn *builtin.Func, plain, hint *core.Type, args []core.Expr) core.Expr {
+	out := c.fresh()
+	if hint != nil && !isVar(hint) {
+		if out = plain; hint.Resolved().IsResult() {
+			out = c.result.Of(plain, c.builtinErr)
+		}
+	}
+	c.require(&constraint{kind: maybeResult, in: []*core.Type{plain, out}, out: out, pos: b.pos})
+	return b.overload(out, func(b builder, t *core.Type, args []core.Expr) core.Expr {
+		if !t.IsResult() {
+			return b.builtin(fn.Name, t, args...)
+		}
+		if fn.Name != "Channel" {
+			return b.wrap(t, core.TagSuccess, b.builtin(fn.Name, t.Elem(), args...))
+		}
+		return b.with(args[0], func(capacity core.Expr) core.Expr {
+			return b.choose(b.prim(core.Gt, core.Bool, capacity, b.integer(0)),
+				b.wrap(t, core.TagSuccess, b.builtin(fn.Name, t.Elem(), capacity)),
+				b.wrap(t, core.TagError, b.text("Channel capacity must be positive and fit in memory")))
+		})
+	}, args...)
+}
+
+func (c *checker) solveMaybeResult(k *constraint, u urgency) bool {
+	plain, out := k.in[0], k.out.Resolved()
+	if isVar(out) && u < final {
+		return false
+	}
+	if out.IsResult() {
+		plain = c.result.Of(plain, c.builtinErr)
+	}
+	c.expect(k.pos, out, plain)
+	return true
 }
 
 // restrict adds what a builtin asks of its type variables beyond its signature.

@@ -44,7 +44,7 @@ func (c *checker) lookup(pos diag.Pos, name string, typeArgs []syntax.Type, hint
 		return out
 	}
 	if fn := builtin.Lookup(name, c.dialect); fn != nil && !fn.Hidden {
-		return c.builtinCallee(pos, fn, typeArgs)
+		return c.builtinCallee(pos, fn, typeArgs, hint)
 	}
 	return nil
 }
@@ -104,7 +104,7 @@ func (c *checker) call(e *syntax.Call, hint *core.Type) core.Expr {
 }
 
 func (c *checker) callBuiltin(pos diag.Pos, name string, args ...syntax.Expr) core.Expr {
-	return c.apply(pos, c.builtinCallee(pos, builtin.Lookup(name, c.dialect), nil),
+	return c.apply(pos, c.builtinCallee(pos, builtin.Lookup(name, c.dialect), nil, nil),
 		mapped(args, func(e syntax.Expr) argument { return argument{Arg: syntax.Arg{Value: e}} }))
 }
 

@@ -26,7 +26,8 @@ func (c *checker) coerce(e core.Expr, want *core.Type) core.Expr {
 
 func (c *checker) solveAssignable(k *constraint, u urgency) bool {
 	found, want := k.in[0].Resolved(), k.in[1].Resolved()
-	if u < final && (c.awaited(want) && k.name == fieldUpdate || want.IsResult() && c.awaited(found)) {
+	undecided := c.awaited(found) && c.producer[found].kind != maybeResult
+	if u < final && (c.awaited(want) && k.name == fieldUpdate || want.IsResult() && undecided) {
 		return false
 	}
 	if want.Kind == core.KindAny && found.Kind == core.KindData && found.Data.Name == "" {

@@ -10,14 +10,15 @@ import (
 type constraintKind uint8
 
 const (
-	arithmetic constraintKind = iota // in[0] name in[1] gives out
-	negation                         // -in[0] gives out
-	comparison                       // in[0] name in[1] is allowed
-	hasField                         // in[0] has the field name, of type out
-	indexing                         // in[0][in[1]] gives out
-	assignable                       // an in[0] may stand for an in[1]
-	inClass                          // in[0] belongs to the class name
-	effectUse                        // in are the type arguments of effect
+	arithmetic  constraintKind = iota // in[0] name in[1] gives out
+	negation                          // -in[0] gives out
+	comparison                        // in[0] name in[1] is allowed
+	hasField                          // in[0] has the field name, of type out
+	indexing                          // in[0][in[1]] gives out
+	assignable                        // an in[0] may stand for an in[1]
+	inClass                           // in[0] belongs to the class name
+	maybeResult                       // in[1], which is also out, is in[0] or a Result of it
+	effectUse                         // in are the type arguments of effect
 )
 
 // constraint is a demand on types that cannot be judged until they are known.
@@ -163,6 +164,8 @@ func (c *checker) attempt(k *constraint, u urgency) bool {
 		k.done = c.solveAssignable(k, u)
 	case inClass:
 		k.done = c.solveClass(k, u)
+	case maybeResult:
+		k.done = c.solveMaybeResult(k, u)
 	case effectUse:
 		k.done = c.solveEffectUse(k, u)
 	}

@@ -127,7 +127,11 @@ func (c *checker) tuple(e *syntax.TupleLit) core.Expr {
 	return c.rowValue(e.Pos, nil, e.Elems)
 }
 
-func (c *checker) anonymousRecord(e *syntax.RecordLit) core.Expr {
+// anonymousRecord checks `{ a: 1 }`, which is the declared record that its context asks for, if any.
+func (c *checker) anonymousRecord(e *syntax.RecordLit, hint *core.Type) core.Expr {
+	if hint != nil && hint.IsRecord() && hint.Data.Name != "" {
+		return c.construct(&syntax.Construct{At: e.At, Name: hint.Data.Variants[0].Name, Fields: e.Fields}, hint)
+	}
 	unique(c, "field", e.Fields, fieldInit)
 	return c.rowValue(e.Pos, mapped(e.Fields, func(f syntax.FieldInit) string { return f.Name }),
 		mapped(e.Fields, func(f syntax.FieldInit) syntax.Expr { return f.Value }))

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"rules_hunt/tools/internal/osprey/builtin"
 	"rules_hunt/tools/internal/osprey/core"
 	"rules_hunt/tools/internal/osprey/diag"
 	"rules_hunt/tools/internal/osprey/syntax"
@@ -48,7 +49,7 @@ func (c *checker) infer(e syntax.Expr, hint *core.Type) core.Expr {
 	case *syntax.TupleLit:
 		return c.tuple(e)
 	case *syntax.RecordLit:
-		return c.anonymousRecord(e)
+		return c.anonymousRecord(e, hint)
 	case *syntax.Construct:
 		return c.construct(e, hint)
 	case *syntax.Field:
@@ -157,7 +158,11 @@ func (c *checker) interpolation(e *syntax.Interp) core.Expr {
 		if typeOf(value).Kind == core.KindString {
 			return value
 		}
-		c.demand(part.Position(), pinned, "", typeOf(value))
+		class := pinned
+		if c.current() {
+			class = builtin.Printable
+		}
+		c.demand(part.Position(), class, "${…}", typeOf(value))
 		return c.builder(part.Position()).overload(core.String, builder.show, value)
 	})}
 }
