@@ -1,0 +1,329 @@
+package exec
+
+import (
+	"rules_hunt/tools/internal/engine/code"
+	"rules_hunt/tools/internal/engine/expr"
+	"rules_hunt/tools/internal/engine/memory"
+)
+
+// A place is a checked position in an object.
+type place struct {
+	object   *memory.Object
+	offset   uint64
+	symbolic term // the offset, unless this is nil
+}
+
+func (p place) term() term {
+	if p.symbolic != nil {
+		return p.symbolic
+	}
+	return expr.Const(p.offset, 64)
+}
+
+func (p place) plus(distance uint64) place {
+	if p.offset += distance; p.symbolic != nil {
+		p.symbolic = expr.Add(p.symbolic, expr.Const(distance, 64))
+	}
+	return p
+}
+
+// address is the pointer of a Load or Store, with its displacement.
+func (l *lane) address(f *frame, in *code.Instr) value {
+	pointer := f.get(in.A)
+	if pointer.Expr != nil && in.A.K != 0 {
+		pointer.Expr = expr.Add(pointer.Term(64), expr.Const(in.A.K, 64))
+	}
+	return pointer
+}
+
+type accessKind bool
+
+const reading, writing accessKind = false, true
+
+const (
+	outOfBounds = "memory error: out of bound pointer"
+	nullPage    = 4096
+	// redZone is how near an object a bad access should be for ASan to see it too.
+	redZone = 16
+)
+
+// pointee finds the live object that a pointer belongs to, forking if there are several.
+func (l *lane) pointee(pointer value) *memory.Object {
+	l.requireDefined(pointer)
+	origin := pointer.Bits
+	if pointer.Expr != nil && origin == 0 {
+		origin = l.chooseRegion(pointer.Term(64))
+	}
+	object := l.state.memory.Find(origin)
+	if !object.Live() {
+		l.fail("ptr", l.whyInvalid(origin))
+	}
+	if object.Kind == memory.Missing {
+		l.unmodelled("no definition of the variable " + object.Name)
+	}
+	return object
+}
+
+func (l *lane) whyInvalid(address uint64) string {
+	switch object := l.state.memory.Find(address); {
+	case address < nullPage:
+		return "memory error: null page access"
+	case object == nil:
+		return outOfBounds
+	case object.Kind == memory.Returned:
+		return "memory error: use after return"
+	default:
+		return "memory error: use after free"
+	}
+}
+
+func inRegion(pointer term, address uint64) term {
+	first, size := memory.Region(address)
+	return expr.Ult(expr.Sub(pointer, expr.Const(first, 64)), expr.Const(size, 64))
+}
+
+// chooseRegion settles which object a symbolic pointer without an origin points into.
+func (l *lane) chooseRegion(pointer term) uint64 {
+	space := &l.state.memory
+	for {
+		address := l.solver.Eval(l.state.path, pointer)
+		if lo, hi := l.Bounds(pointer); memory.SameRegion(lo, hi) {
+			return address
+		}
+		if space.Find(address) != nil || memory.SameRegion(address, 0) {
+			l.Decide(inRegion(pointer, address))
+			return address
+		}
+		// Billions of regions are empty: report them as one, and go on with the rest.
+		valid := inRegion(pointer, 0)
+		space.Each(func(o *memory.Object) {
+			l.Charge(symbolicSteps)
+			valid = expr.Or(valid, inRegion(pointer, o.Base))
+		})
+		l.require(valid, "ptr", outOfBounds)
+	}
+}
+
+// resolve checks an access of size bytes, which must be defined.
+func (l *lane) resolve(pointer, size value, kind accessKind) place {
+	object := l.pointee(pointer)
+	at := place{object: object, offset: pointer.Bits - object.Base}
+	if pointer.Expr != nil {
+		l.Charge(2 * symbolicSteps)
+		at.symbolic = expr.Sub(pointer.Term(64), expr.Const(object.Base, 64))
+	}
+	if at.symbolic != nil || size.Expr != nil || at.offset > object.Size || size.Bits > object.Size-at.offset {
+		at = l.checkBounds(at, size.Term(64))
+	}
+	if kind == writing && object.Kind == memory.Constant {
+		l.fail("read_only", "memory error: object read only")
+	}
+	return at
+}
+
+func (l *lane) checkBounds(at place, size term) place {
+	offset, limit := at.term(), at.object.SizeTerm()
+	lo, hi := l.Bounds(offset)
+	if _, longest := l.Bounds(size); hi > at.object.Size || longest > at.object.Size-hi {
+		fits := expr.And(expr.Ule(size, limit), expr.Ule(offset, expr.Sub(limit, size)))
+		if offset.IsConst() && size.IsConst() && offset.Value()|size.Value() < memory.MaxSize {
+			fits = expr.Ule(expr.Add(offset, size), limit)
+		}
+		if failing := l.violation(fits); failing != nil {
+			margin := expr.Const(redZone, 64)
+			failing.prefer = []term{
+				expr.Ult(expr.Add(offset, margin), expr.Add(limit, expr.Add(margin, margin))),
+				expr.Ule(offset, limit),
+				expr.Ule(size, expr.Add(limit, margin)),
+			}
+			l.report(failing, code.Fault{Kind: "ptr", Message: outOfBounds}, l.state.frame.instr().Site)
+		}
+		if lo, hi = l.Bounds(offset); at.object.SizeExpr != nil {
+			least, _ := l.Bounds(limit)
+			shortest, _ := l.Bounds(size)
+			at.object = l.state.memory.Guarantee(at.object, max(least, lo+shortest))
+		}
+	}
+	if lo == hi {
+		at.offset, at.symbolic = lo, nil
+	}
+	return at
+}
+
+func (l *lane) read(at place, size uint64) value {
+	if at.symbolic == nil {
+		if v, known := at.object.Read(at.offset, size); known {
+			return v
+		}
+	}
+	return at.object.ReadAt(l, at.term(), size)
+}
+
+func (l *lane) write(at place, size uint64, v value) {
+	space := &l.state.memory
+	if at.symbolic == nil {
+		space.Write(at.object, at.offset, size, v)
+	} else {
+		space.WriteAt(l, space.Find(at.object.Base), at.symbolic, size, v)
+	}
+}
+
+// load reads a value whose width is a whole number of bytes.
+func (l *lane) load(pointer value, width int) value {
+	size := uint64(width / 8)
+	at := l.resolve(pointer, value{Bits: size}, reading)
+	whole := l.read(at, min(size, 8))
+	for done := uint64(8); done < size; done += 8 {
+		n := min(size-done, 8)
+		word := l.read(at.plus(done), n)
+		whole = value{Expr: expr.Concat(word.Term(8*int(n)), whole.Term(8*int(done))), Undef: -boolBit(whole.Undef|word.Undef != 0)}
+	}
+	return whole
+}
+
+func (l *lane) store(pointer value, width int, v value) {
+	l.put(l.resolve(pointer, value{Bits: uint64(width / 8)}, writing), width, v)
+}
+
+// put writes a value of any width at a checked place.
+func (l *lane) put(at place, width int, v value) {
+	size := uint64(width+7) / 8
+	if size <= 8 {
+		l.write(at, size, v)
+		return
+	}
+	whole := v.Term(8 * int(size))
+	for done := uint64(0); done < size; done += 8 {
+		n := min(size-done, 8)
+		l.write(at.plus(done), n, memory.Partly(expr.Extract(whole, 8*int(done), 8*int(n)), -boolBit(v.Undef != 0)))
+	}
+}
+
+// length makes a size concrete if the path has settled it.
+func (l *lane) length(size value) value {
+	if size.Expr == nil {
+		return size
+	}
+	l.requireDefined(size)
+	term := size.Term(64)
+	if lo, hi := l.Bounds(term); lo == hi {
+		return value{Bits: lo}
+	}
+	return value{Expr: term}
+}
+
+// isEmpty says whether a copy or fill touches nothing, in which case any pointer will do. It forks
+// on a symbolic size only when a pointer is not plainly valid.
+func (l *lane) isEmpty(size value, pointers ...value) bool {
+	if size.Expr == nil {
+		return size.Bits == 0
+	}
+	for _, pointer := range pointers {
+		object := l.state.memory.Find(pointer.Bits)
+		if pointer.Expr != nil || !object.Live() || object.Kind == memory.Constant || pointer.Bits-object.Base > object.Size {
+			return l.Decide(expr.Eq(size.Expr, expr.Const(0, 64)))
+		}
+	}
+	return false
+}
+
+func (l *lane) copyMemory(to, from, size value) {
+	if size = l.length(size); l.isEmpty(size, to, from) {
+		return
+	}
+	source := l.resolve(from, size, reading)
+	l.copyPlaces(l.resolve(to, size, writing), source, l.length(size))
+}
+
+// maxSelectedCopy is the longest copy at a symbolic offset that is done word by word.
+const maxSelectedCopy = 64
+
+func (l *lane) copyPlaces(to, from place, size value) {
+	space := &l.state.memory
+	to.object, from.object = space.Find(to.object.Base), space.Find(from.object.Base)
+	switch {
+	case size.Expr == nil && to.symbolic == nil && from.symbolic == nil:
+		l.Charge(size.Bits / bytesPerStep)
+		space.Copy(to.object, to.offset, from.object, from.offset, size.Bits)
+	case size.Expr == nil && size.Bits <= maxSelectedCopy:
+		var words [maxSelectedCopy / 8]value
+		for done := uint64(0); done < size.Bits; done += 8 {
+			words[done/8] = l.read(from.plus(done), min(size.Bits-done, 8))
+		}
+		for done := uint64(0); done < size.Bits; done += 8 {
+			l.write(to.plus(done), min(size.Bits-done, 8), words[done/8])
+		}
+	default:
+		space.CopyAt(l, to.object, to.term(), from.object, from.term(), size.Term(64))
+	}
+}
+
+func (l *lane) fillMemory(to, with, size value) {
+	if size = l.length(size); l.isEmpty(size, to) {
+		return
+	}
+	at, b := l.resolve(to, size, writing), memory.Partly(with.Term(8), with.Undef&0xff)
+	if size.Expr == nil && at.symbolic == nil {
+		l.Charge(min(size.Bits, 1<<24) / bytesPerStep)
+		l.state.memory.Fill(at.object, at.offset, size.Bits, b)
+	} else {
+		l.state.memory.FillAt(l, at.object, at.term(), size.Term(64), b)
+	}
+}
+
+// compareMemory is memcmp. It gives one expression, and so does not fork on the contents.
+func (l *lane) compareMemory(a, b, size value) value {
+	n := l.concrete(size)
+	if n == 0 {
+		return value{}
+	}
+	left, right := l.resolve(a, value{Bits: n}, reading), l.resolve(b, value{Bits: n}, reading)
+	var open [][2]term // the pairs that may be equal
+	result, allEqual := value{}, expr.True
+	for i := uint64(0); i < n; i++ {
+		l.Charge(2)
+		x, y := l.read(left.plus(i), 1), l.read(right.plus(i), 1)
+		if x.Undef|y.Undef != 0 && l.Uninit {
+			if l.Decide(allEqual) {
+				return memory.Undefined
+			}
+			break
+		}
+		if x.Same(y) {
+			continue
+		}
+		if x.Expr == nil && y.Expr == nil {
+			result.Bits = uint64(uint32(x.Bits - y.Bits))
+			break
+		}
+		open, allEqual = append(open, [2]term{x.Term(8), y.Term(8)}), expr.And(allEqual, expr.Eq(x.Term(8), y.Term(8)))
+	}
+	difference := result.Term(32)
+	for i := len(open) - 1; i >= 0; i-- {
+		x, y := open[i][0], open[i][1]
+		difference = expr.Select(expr.Eq(x, y), difference, expr.Sub(expr.ZExt(x, 32), expr.ZExt(y, 32)))
+	}
+	return memory.Of(difference)
+}
+
+// maxText bounds the names and messages that are read from the program.
+const maxText = 1024
+
+// text reads a C string for the engine's own use. A symbolic byte shows as a question mark.
+func (l *lane) text(pointer value) string {
+	var bytes []byte
+	for address := l.concrete(pointer); len(bytes) < maxText; address++ {
+		b := l.load(value{Bits: address}, 8)
+		if b.Expr != nil {
+			if b.Undef != 0 || l.solver.Eval(l.state.path, b.Expr) == 0 {
+				break
+			}
+			b.Bits = '?'
+		}
+		if b.Bits == 0 {
+			break
+		}
+		bytes = append(bytes, byte(b.Bits))
+	}
+	return string(bytes)
+}

@@ -1,0 +1,253 @@
+package exec
+
+import (
+	"slices"
+	"strings"
+
+	"rules_hunt/tools/internal/engine/code"
+	"rules_hunt/tools/internal/engine/expr"
+	"rules_hunt/tools/internal/engine/load"
+	"rules_hunt/tools/internal/engine/solver"
+	"rules_hunt/tools/internal/ktest"
+)
+
+// A violation is the inputs of the current path that fail a check.
+type violation struct {
+	path   *solver.Path
+	fatal  bool // no input passes, so the path ends
+	prefer []term
+}
+
+// violation narrows the current path to the inputs that pass a check, and returns the others, if any.
+func (l *lane) violation(passes term) *violation {
+	s := l.state
+	if passes.IsConst() || s.seed != nil {
+		if l.Decide(passes) {
+			return nil
+		}
+		return &violation{path: s.path, fatal: true}
+	}
+	sides := l.split(s.path, passes)
+	if sides.True != nil {
+		s.path = sides.True
+	}
+	if sides.False == nil {
+		return nil
+	}
+	return &violation{path: sides.False, fatal: sides.True == nil}
+}
+
+// require reports the inputs for which a condition is false, and goes on with the rest.
+func (l *lane) require(condition term, kind, message string) {
+	if failing := l.violation(condition); failing != nil {
+		l.report(failing, code.Fault{Kind: kind, Message: message}, l.state.frame.instr().Site)
+	}
+}
+
+// fail ends the path with an error.
+func (l *lane) fail(kind, message string) { l.require(expr.False, kind, message) }
+
+const unmodelledKind = "unmodelled"
+
+func (l *lane) unmodelled(message string) { l.fail(unmodelledKind, message) }
+
+func (l *lane) requireDefined(v value) {
+	if v.Undef != 0 {
+		l.failUninit()
+	}
+}
+
+func (l *lane) failUninit() {
+	if l.Uninit {
+		l.fail("uninit", "use of an uninitialised value")
+	}
+}
+
+// report records an error at a site of the current function. If it is fatal, report does not return.
+func (l *lane) report(failing *violation, fault code.Fault, at int32) {
+	stack := l.state.stack(maxStack)
+	stack[0].index = at
+	l.recordError(failing, fault, stack)
+	if l.partial++; failing.fatal {
+		l.leave()
+	}
+}
+
+// leave ends a path that has been counted.
+func (l *lane) leave() {
+	l.countMidway(l.state.frame, -1)
+	panic(pathEnded{})
+}
+
+// abandon ends a path that could have gone on.
+func (l *lane) abandon(reason loss) {
+	l.drop(l.state, reason)
+	l.leave()
+}
+
+// drop counts an unfinished path as lost.
+func (l *lane) drop(s *state, reason loss) {
+	l.lose(reason)
+	if s.unchecked != nil || s.frame == nil {
+		return
+	}
+	if l.partial++; s.coveredNew || !l.OnlyCoveringNew && reason == lossDepth {
+		l.tests = append(l.tests, pendingTest{test: &Test{Input: l.modelInput(s, s.path), Suffix: "early", Message: reason}})
+	}
+}
+
+// complete counts a path that ended normally.
+func (l *lane) complete() {
+	s := l.state
+	if l.Leaks && l.reportLeaks(l.unreachable()) {
+		return
+	}
+	if l.completed++; s.coveredNew || !l.OnlyCoveringNew {
+		l.tests = append(l.tests, pendingTest{test: &Test{Input: l.witness(s.path, nil)}})
+	}
+}
+
+// A pendingTest waits for the end of the round, when it gets its number.
+type pendingTest struct {
+	test        *Test
+	key         errorKey
+	size        uint64
+	provisional int // the number under which it is already on disk, if any
+}
+
+// An errorKey tells errors apart.
+type errorKey struct {
+	kind, message string
+	stack         expr.Hash
+}
+
+// An errorGroup sums up the tests that were kept for one error.
+type errorGroup struct {
+	tests    int
+	smallest uint64
+}
+
+func (g errorGroup) with(size uint64) errorGroup {
+	if g.tests == 0 || size < g.smallest {
+		g.smallest = size
+	}
+	g.tests++
+	return g
+}
+
+// admits says whether another occurrence is worth a test: there is room, or it is the smallest yet.
+func (e *Engine) admits(g errorGroup, size uint64) bool { return e.hasRoom(g) || size < g.smallest }
+
+func (e *Engine) hasRoom(g errorGroup) bool {
+	return g.tests == 0 || e.AllErrors && (e.MaxTestsPerError == 0 || g.tests < e.MaxTestsPerError)
+}
+
+// hashStack ignores the order and number of repeated frames, so that recursion makes few stacks.
+func hashStack(stack []site) (sum expr.Hash) {
+	for i, at := range stack {
+		if !slices.Contains(stack[:i], at) {
+			h := expr.Hash{Lo: boolBit(i == 0)}.Mix(uint64(at.function.Index)+1, uint64(at.index))
+			sum.Lo, sum.Hi = sum.Lo+h.Lo, sum.Hi+h.Hi
+		}
+	}
+	return sum
+}
+
+func (l *lane) recordError(failing *violation, fault code.Fault, stack []site) {
+	if fault.Kind == unmodelledKind {
+		l.lose(lossUnmodelled + fault.Message)
+	} else if l.ExitOnError {
+		l.stopped, l.yieldAt = true, 0
+	}
+	key := errorKey{fault.Kind, fault.Message, hashStack(stack[:1])}
+	if l.AllErrors || fault.Kind == leakKind {
+		key.stack = hashStack(stack)
+	}
+	group, seen := l.errors[key]
+	if !seen {
+		group = l.groups[key].errorGroup
+	}
+	size := l.inputSize(failing.path)
+	if !l.admits(group, size) {
+		return
+	}
+	l.errors[key] = group.with(size)
+	test := &Test{Input: l.witness(failing.path, failing.prefer), Suffix: fault.Kind + ".err", Message: fault.Message, Stack: l.locate(stack)}
+	test.Branches = l.branches(&test.Input)
+	pending := pendingTest{test: test, key: key, size: size}
+	if group.tests == 0 && l.publishes() {
+		// The round may never end, if the solver hangs or crashes.
+		pending.provisional = provisionalBase + len(l.tests)*laneCount + l.number
+		_ = l.sink.Write(pending.provisional, test) // the real write reports any failure
+	}
+	l.tests = append(l.tests, pending)
+}
+
+const provisionalBase = 900_000_000
+
+// inputSize ranks the paths to one error without a search: by the lengths that they need, then by forks.
+func (l *lane) inputSize(path *solver.Path) uint64 {
+	var total uint64
+	for inputs := l.state.inputs; inputs != nil; inputs = inputs.rest {
+		if object := inputs.head; object.Size == 4 && (strings.HasSuffix(object.Name, ktest.LengthSuffix) || strings.HasPrefix(object.Name, "file.len:")) {
+			length := expr.Input(object.First)
+			for i := uint32(1); i < 4; i++ {
+				length = expr.Concat(expr.Input(object.First+i), length)
+			}
+			least, _ := l.solver.Bounds(path, length)
+			total += least
+		}
+	}
+	return total<<24 + uint64(min(l.state.depth, 1<<24-1))
+}
+
+func (e *Engine) locate(stack []site) (positions []load.Position) {
+	for _, at := range stack {
+		positions = append(positions, e.program.Locate(at.function, at.index)...)
+	}
+	return positions
+}
+
+// witness chooses the nicest input of a path. A seed stays as it was.
+func (l *lane) witness(path *solver.Path, prefer []term) ktest.Test {
+	s := l.state
+	if s.seed != nil {
+		return l.modelInput(s, path)
+	}
+	objects := s.inputs.items()
+	input := ktest.Test{Args: l.Args}
+	for i, bytes := range l.solver.Witness(path, objects, append(prefer, s.prefer.items()...)) {
+		input.Objects = append(input.Objects, ktest.Object{Name: objects[i].Name, Bytes: bytes})
+	}
+	return input
+}
+
+// modelInput is the input that a path already has.
+func (l *lane) modelInput(s *state, path *solver.Path) ktest.Test {
+	input := ktest.Test{Args: l.Args}
+	for _, object := range s.inputs.items() {
+		bytes := make([]byte, object.Size)
+		for i := range bytes {
+			bytes[i] = byte(l.solver.Eval(path, expr.Input(object.First+uint32(i))))
+		}
+		input.Objects = append(input.Objects, ktest.Object{Name: object.Name, Bytes: bytes})
+	}
+	return input
+}
+
+// maxBranches bounds the forks that are listed for a test. The last ones are kept.
+const maxBranches = 2000
+
+func (l *lane) branches(input *ktest.Test) []Branch {
+	chosen := solver.Root()
+	for _, object := range input.Objects {
+		chosen, _ = chosen.NewBytes(len(object.Bytes), object.Bytes)
+	}
+	var branches []Branch
+	for forks := l.state.forks; forks != nil && len(branches) < maxBranches; forks = forks.rest {
+		at := forks.head.site
+		branches = append(branches, Branch{l.program.Locate(at.function, at.index)[0], l.solver.Eval(chosen, forks.head.condition) != 0})
+	}
+	slices.Reverse(branches)
+	return branches
+}

@@ -1,0 +1,198 @@
+package exec
+
+import (
+	"slices"
+
+	"rules_hunt/tools/internal/engine/code"
+	"rules_hunt/tools/internal/engine/expr"
+	"rules_hunt/tools/internal/engine/memory"
+)
+
+func (l *lane) newObject(request memory.Request) *memory.Object {
+	object := l.state.memory.Allocate(request)
+	if object == nil {
+		l.abandon(lossObjects)
+	}
+	return object
+}
+
+// sized describes an object of a size that is known to be at most limit.
+func (l *lane) sized(kind memory.Kind, size value, limit uint64) memory.Request {
+	if size = l.length(size); size.Expr == nil {
+		return memory.Request{Kind: kind, Size: size.Bits}
+	}
+	lo, hi := l.Bounds(size.Expr)
+	return memory.Request{Kind: kind, Size: lo, SizeExpr: size.Expr, Capacity: min(hi, limit)}
+}
+
+const stackOverflow = "stack overflow"
+
+func (l *lane) stackUsed() uint64 { return l.state.frame.stackBytes + l.state.memory.StackBytes }
+
+func (l *lane) alloca(count value, elementSize uint64) value {
+	limit := uint64(memory.MaxSize)
+	if l.MaxStack > 0 {
+		limit = min(limit, l.MaxStack-min(l.MaxStack, l.stackUsed()))
+	}
+	if count == (value{Bits: 1}) && elementSize <= limit {
+		return value{Bits: l.newObject(memory.Request{Kind: memory.Stack, Size: elementSize}).Base}
+	}
+	l.requireDefined(count)
+	most := limit / max(elementSize, 1)
+	if failing := l.violation(expr.Ule(count.Term(64), expr.Const(most, 64))); failing != nil {
+		failing.prefer = []term{expr.Ugt(count.Term(64), expr.Const(2*most, 64))}
+		l.report(failing, code.Fault{Kind: "stack", Message: stackOverflow}, l.state.frame.instr().Site)
+	}
+	size := memory.Of(expr.Mul(count.Term(64), expr.Const(elementSize, 64)))
+	return value{Bits: l.newObject(l.sized(memory.Stack, size, limit)).Base}
+}
+
+// impossibleSize is one from which no real allocation succeeds either.
+const impossibleSize = 1 << 40
+
+// affordable says whether an allocation succeeds on this path.
+func (l *lane) affordable(size value) bool {
+	if size.Expr == nil && size.Bits <= memory.MaxSize {
+		return true
+	}
+	l.requireDefined(size)
+	if l.Decide(expr.Ule(size.Term(64), expr.Const(memory.MaxSize, 64))) {
+		return true
+	}
+	if !l.certain(expr.Uge(size.Term(64), expr.Const(impossibleSize, 64))) {
+		l.lose(lossHugeBlock)
+	}
+	return false
+}
+
+// allocate makes a heap block of an affordable size.
+func (l *lane) allocate(size value, zeroed bool) *memory.Object {
+	request := l.sized(memory.Heap, size, memory.MaxSize)
+	if request.Zeroed = zeroed; l.Leaks {
+		request.Origin = l.noteOrigin()
+	}
+	return l.newObject(request)
+}
+
+// noteOrigin returns the number of the current stack among the state's allocation stacks.
+func (l *lane) noteOrigin() int32 {
+	s, stack := l.state, l.state.stack(maxStack)
+	const recent = 64
+	for i, known := 0, s.origins; i < recent && known != nil; i, known = i+1, known.rest {
+		if slices.Equal(known.head, stack) {
+			return int32(known.size - 1)
+		}
+	}
+	s.revise().origins = s.origins.with(stack)
+	return int32(s.origins.size - 1)
+}
+
+func (l *lane) malloc(size value, zeroed bool) value {
+	if !l.affordable(size) {
+		return value{}
+	}
+	return value{Bits: l.allocate(size, zeroed).Base}
+}
+
+func (l *lane) calloc(count, size value) value {
+	l.requireDefined(count)
+	l.requireDefined(size)
+	if l.Decide(expr.UMulOverflow(count.Term(64), size.Term(64))) {
+		return value{}
+	}
+	return l.malloc(memory.Of(expr.Mul(count.Term(64), size.Term(64))), true)
+}
+
+// block is the heap object that a pointer given to free or realloc starts, or nil for null.
+func (l *lane) block(pointer value) *memory.Object {
+	l.requireDefined(pointer)
+	origin := pointer.Bits
+	if pointer.Expr != nil && origin == 0 && !l.Decide(expr.Eq(pointer.Term(64), expr.Const(0, 64))) {
+		origin = l.chooseRegion(pointer.Term(64))
+	}
+	if origin == 0 {
+		return nil
+	}
+	const invalid = "memory error: invalid pointer: free"
+	object := l.state.memory.Find(origin)
+	switch {
+	case object == nil:
+		l.fail("ptr", invalid)
+	case object.Kind == memory.Freed:
+		l.fail("ptr", "memory error: double free")
+	case pointer != value{Bits: object.Base}:
+		l.require(expr.Eq(pointer.Term(64), expr.Const(object.Base, 64)), "ptr", invalid)
+	}
+	if object.Kind == memory.Stack || object.Kind == memory.Returned {
+		l.fail("free", "free of alloca")
+	} else if object.Kind != memory.Heap {
+		l.fail("free", "free of global")
+	}
+	return object
+}
+
+func (l *lane) free(pointer value) {
+	if object := l.block(pointer); object != nil {
+		l.state.memory.Free(object)
+	}
+}
+
+func (l *lane) realloc(pointer, size value) value {
+	old := l.block(pointer)
+	if old == nil {
+		return l.malloc(size, false)
+	}
+	if !l.affordable(size) {
+		return value{}
+	}
+	var result value
+	if !l.Decide(expr.Eq(size.Term(64), expr.Const(0, 64))) {
+		kept := size
+		if l.Decide(expr.Ult(old.SizeTerm(), size.Term(64))) {
+			kept = memory.Of(old.SizeTerm())
+		}
+		moved := l.allocate(size, false)
+		l.copyPlaces(place{object: moved}, place{object: old}, l.length(kept))
+		result.Bits = moved.Base
+	}
+	l.state.memory.Free(old)
+	return result
+}
+
+const leakKind = "leak"
+
+// unreachable lists the blocks that the program has lost, as LeakSanitizer would at exit.
+func (l *lane) unreachable() []*memory.Object {
+	s := l.state
+	var roots []value
+	for f := s.frame; f != nil; f = f.parent {
+		roots = append(roots, f.regs...)
+	}
+	return s.memory.Unreachable(roots, func(e term) uint64 { return l.solver.Eval(s.path, e) })
+}
+
+// reportLeaks counts the path as ending in an error for each stack that allocated one of the blocks, if any did.
+func (l *lane) reportLeaks(blocks []*memory.Object) bool {
+	stacks := l.state.origins.items()
+	for _, block := range blocks {
+		if stack := stacks[block.Origin]; stack != nil {
+			l.recordError(&violation{path: l.state.path}, code.Fault{Kind: leakKind, Message: "memory leak"}, stack)
+			stacks[block.Origin] = nil
+		}
+	}
+	l.partial += boolBit(len(blocks) > 0)
+	return len(blocks) > 0
+}
+
+// reportLiveBlocks ends the path if any heap block is unfreed, reachable or not.
+func (l *lane) reportLiveBlocks() {
+	var blocks []*memory.Object
+	l.state.memory.Each(func(o *memory.Object) {
+		if l.Leaks && o.Kind == memory.Heap {
+			blocks = append(blocks, o)
+		}
+	})
+	if l.reportLeaks(blocks) {
+		l.leave()
+	}
+}

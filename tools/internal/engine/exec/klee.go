@@ -1,0 +1,170 @@
+package exec
+
+import (
+	"strings"
+
+	"rules_hunt/tools/internal/engine/expr"
+	"rules_hunt/tools/internal/engine/memory"
+	"rules_hunt/tools/internal/engine/solver"
+)
+
+// addKLEECalls provides klee.h.
+func addKLEECalls(add func(builtin, ...string)) {
+	add(doing(3, func(l *lane, a []value) { l.makeSymbolic(a[0], a[1], a[2]) }), "klee_make_symbolic")
+	add(builtin{1, func(l *lane, a []value) value { return l.newWord(l.objectName(a[0]), 4) }}, "klee_int")
+	add(builtin{3, func(l *lane, a []value) value { return l.inRange(a[0], a[1], a[2]) }}, "klee_range")
+	add(builtin{1, func(l *lane, a []value) value { return l.choose(a[0]) }}, "klee_choose")
+	add(doing(1, func(l *lane, a []value) { l.assume(l.isTrue(a[0])) }), "klee_assume")
+	add(doing(2, func(l *lane, a []value) {
+		if a[1].Expr != nil {
+			l.state.revise().prefer = l.state.prefer.with(l.isTrue(a[1]))
+		}
+	}), "klee_prefer_cex", "klee_posix_prefer_cex")
+	add(builtin{1, func(_ *lane, a []value) value {
+		return value{Bits: boolBit(a[0].Expr != nil && !a[0].Expr.IsConst())}
+	}}, "klee_is_symbolic")
+	add(builtin{1, func(l *lane, a []value) value { return l.sample(a[0]) }},
+		"klee_get_valuef", "klee_get_valued", "klee_get_valuel", "klee_get_valuell", "klee_get_value_i32", "klee_get_value_i64")
+	add(doing(2, func(l *lane, a []value) {
+		if size := l.length(a[1]); !l.isEmpty(size, a[0]) {
+			l.resolve(a[0], size, reading)
+		}
+	}), "klee_check_memory_access")
+	add(doing(4, func(l *lane, a []value) { l.fail(errorKind(l.text(a[3])), l.text(a[2])) }), "klee_report_error")
+	add(doing(0, func(l *lane, _ []value) { l.endSilently() }), "klee_silent_exit")
+	add(giving(0), "klee_warning", "klee_warning_once", "klee_print_expr", "klee_print_range", "klee_stack_trace",
+		"klee_mark_global", "klee_open_merge", "klee_close_merge", "klee_set_forking", "klee_is_replay", "klee_get_errno")
+}
+
+// errorKind makes a suffix that the program chose fit for a file name.
+func errorKind(suffix string) string {
+	kind := strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
+			return r
+		}
+		return -1
+	}, strings.TrimSuffix(suffix, ".err"))
+	if kind == "" {
+		return "report_error"
+	}
+	return kind[:min(len(kind), 64)]
+}
+
+func (l *lane) endSilently() {
+	l.completed++
+	l.leave()
+}
+
+func (l *lane) isTrue(v value) term {
+	l.requireDefined(v)
+	if v.Expr == nil {
+		return expr.Bool(v.Bits != 0)
+	}
+	return expr.Ne(v.Expr, expr.Const(0, v.Expr.Width()))
+}
+
+func (l *lane) assume(condition term) {
+	s := l.state
+	if s.seed != nil && l.OnlyReplaySeeds && l.solver.Eval(s.path, condition) == 0 {
+		l.endSilently()
+	}
+	path, result := l.solver.Assume(s.path, condition)
+	switch {
+	case result == solver.Unknown:
+		l.abandon(lossSolver)
+	case path != nil:
+		s.path = path
+	case l.SilentAssume:
+		l.endSilently()
+	default:
+		l.fail("user", "invalid klee_assume call (provably false)")
+	}
+}
+
+func (l *lane) objectName(pointer value) string {
+	if pointer != (value{}) {
+		if name := l.text(pointer); name != "" {
+			return name
+		}
+	}
+	return "unnamed"
+}
+
+// newInput adds a symbolic object to the path, and returns the id of its first byte.
+func (l *lane) newInput(name string, size int) (first uint32) {
+	s := l.state
+	s.path, first = s.path.NewBytes(size, s.seedBytes(name, size))
+	s.revise().inputs = s.inputs.with(solver.Object{Name: name, First: first, Size: size})
+	l.Charge(symbolicSteps * uint64(size))
+	return first
+}
+
+// maxInput is the size of the largest symbolic object.
+const maxInput = 1 << 20
+
+func (l *lane) makeSymbolic(pointer, size, namePointer value) {
+	name, count := l.objectName(namePointer), l.concrete(size)
+	var at place
+	if count > 0 {
+		if object := l.pointee(pointer); object.Kind == memory.Constant {
+			l.fail("user", "cannot make readonly object symbolic")
+		} else if count > object.Capacity {
+			l.fail("user", "wrong size given to klee_make_symbolic")
+		}
+		at = l.resolve(value{Bits: l.concrete(pointer)}, value{Bits: count}, writing)
+	}
+	if count > maxInput {
+		l.unmodelled("a symbolic object of more than 1 MiB")
+	}
+	first := l.newInput(name, int(count))
+	for i := range count {
+		l.write(at.plus(i), 1, value{Expr: expr.Input(first + uint32(i))})
+	}
+}
+
+func (l *lane) newWord(name string, size int) value {
+	first := l.newInput(name, size)
+	bytes := make([]value, size)
+	for i := range bytes {
+		bytes[i].Expr = expr.Input(first + uint32(i))
+	}
+	return memory.Join(bytes)
+}
+
+func (l *lane) inRange(start, end, namePointer value) value {
+	name, lo, hi := l.objectName(namePointer), start.Term(32), end.Term(32)
+	l.require(expr.Slt(lo, hi), "user", "invalid range")
+	if l.Decide(expr.Eq(expr.Add(lo, expr.Const(1, 32)), hi)) {
+		return start
+	}
+	x := l.newWord(name, 4)
+	l.assume(expr.Sle(lo, x.Expr))
+	l.assume(expr.Slt(x.Expr, hi))
+	return x
+}
+
+func (l *lane) choose(count value) value {
+	x := l.newWord("klee_choose", 8)
+	path, _ := l.solver.Assume(l.state.path, expr.Ult(x.Expr, count.Term(64)))
+	if path == nil {
+		l.endSilently()
+	}
+	l.state.path = path
+	return x
+}
+
+// runtimeFiles starts the names of the runtime's sources, which use a sample only to branch on it.
+const runtimeFiles = "rules_hunt/runtime/"
+
+// sample gives one possible value. Unless it is the only one, the rest go unexplored.
+func (l *lane) sample(v value) value {
+	if v.Expr == nil {
+		return v
+	}
+	s := l.state
+	chosen, at := l.solver.EvalConst(s.path, v.Expr), s.frame.site()
+	if !strings.HasPrefix(l.program.Locate(at.function, at.index)[0].File, runtimeFiles) && !l.certain(expr.Eq(v.Expr, chosen)) {
+		l.lose(lossConcretised)
+	}
+	return memory.Partly(chosen, v.Undef)
+}

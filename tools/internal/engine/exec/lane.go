@@ -1,0 +1,165 @@
+package exec
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"rules_hunt/tools/internal/engine/code"
+	"rules_hunt/tools/internal/engine/search"
+	"rules_hunt/tools/internal/engine/solver"
+)
+
+// A lane runs a share of the states. During a round it writes nothing outside itself.
+type lane struct {
+	*Engine
+	number int
+	solver *solver.Solver // lent by the worker that runs the lane
+	pool   *search.Pool[*state]
+	state  *state // the one that is running
+
+	instructions int64
+	otherSteps   int64 // of the solver, forks and bulk memory
+	yieldAt      int64 // the count of instructions at which the running state must pause
+	allocated    uint64
+
+	hits        []int64 // by segment
+	reached     []bool  // by segment: this lane or, in an earlier round, any has run it
+	midway      map[*code.Instr]int64
+	newSegments []segment
+
+	completed, partial uint64
+	tests              []pendingTest
+	errors             map[errorKey]errorGroup // those of this round
+	losses             map[loss]bool
+	stopped            bool // the round ends early
+
+	seeding
+	frames    framePool
+	spare     []*state
+	arguments []value
+	ways      []way
+	merger    merger
+}
+
+type segment struct {
+	number int32
+	size   int
+}
+
+func (l *lane) steps() int64 { return l.instructions + l.otherSteps }
+
+// Charge counts work other than instructions.
+func (l *lane) Charge(steps uint64) {
+	l.otherSteps += int64(steps)
+	l.yieldAt -= int64(steps)
+}
+
+// bytesPerStep prices memory that is copied or allocated.
+const bytesPerStep = 32
+
+// settle charges for what the solver and the memory did since the last call.
+func (l *lane) settle() {
+	space := &l.state.memory
+	l.Charge(l.solver.TakeSteps() + space.Allocated/bytesPerStep)
+	l.allocated += space.Allocated
+	space.Allocated = 0
+}
+
+// sliceSteps is how long a state runs before the searcher chooses again.
+const sliceSteps = 50_000
+
+// runRound runs states for about quantum steps.
+func (l *lane) runRound(quantum int64) {
+	l.growCoverage()
+	l.stopped = false
+	stillUnreached := func(key uint64) bool { return !l.reached[key>>32] }
+	for end := l.steps() + quantum; l.steps() < end && !l.stopped && !l.halted.Load(); {
+		switch {
+		case len(l.seeds) > 0:
+			l.state, l.seeds = l.seeds[0], l.seeds[1:]
+		case l.pool.Len() > 0 && l.phase != followingSeeds:
+			l.state = l.pool.Pop(stillUnreached)
+		default:
+			return
+		}
+		l.yieldAt = l.instructions + min(sliceSteps, end-l.steps())
+		if s := l.state; l.runSlice() {
+			l.retire(s)
+		} else if s.seed != nil {
+			l.pauseSeed(s)
+		} else {
+			l.pool.Push(s, l.placeOf(s))
+		}
+		l.pool.Release()
+		l.state = nil
+		if l.phase == dividing && l.pool.Len() >= l.frontier() {
+			return
+		}
+	}
+}
+
+// pathEnded is the panic that leaves a path that has been accounted for.
+type pathEnded struct{}
+
+// runSlice runs the current state until it yields or ends.
+func (l *lane) runSlice() (ended bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			if ended = true; cause != (pathEnded{}) {
+				// A defect of the engine costs one path, and never passes for a finished hunt.
+				fmt.Fprintf(os.Stderr, "symex: internal error: %v\n%s", cause, debug.Stack())
+				l.lose(fmt.Sprint(lossInternal, cause))
+				l.partial++
+			}
+		}
+		l.settle()
+	}()
+	if s := l.state; s.unchecked != nil {
+		path, result := l.solver.Assume(s.path, s.unchecked)
+		if result == solver.Unknown {
+			l.lose(lossSolver)
+		}
+		if path == nil {
+			return true
+		}
+		s.path, s.unchecked = path, nil
+		l.countMidway(s.frame, 1)
+	}
+	if l.state.frame == nil && !l.nextCall() {
+		return true
+	}
+	return l.interpret()
+}
+
+// retire recycles what only a finished state held.
+func (l *lane) retire(s *state) {
+	for f := s.frame; f != nil; {
+		parent := f.parent
+		l.frames.put(f)
+		if f = parent; f != nil && f.epoch != s.epoch {
+			break
+		}
+	}
+	const maxSpare = 64
+	if *s = (state{}); len(l.spare) < maxSpare {
+		l.spare = append(l.spare, s)
+	}
+}
+
+func (l *lane) lose(reason loss) { l.losses[reason] = true }
+
+// placeOf says where a state waits: at the start of a segment, or inside one that has been reached.
+func (l *lane) placeOf(s *state) search.Place {
+	if s.frame == nil {
+		return search.Place{}
+	}
+	f, start := s.frame, s.frame.pc
+	for !isEnter(&f.body.Code[start]) {
+		start--
+	}
+	number := f.body.Code[start].Then
+	return search.Place{Key: uint64(number)<<32 | uint64(f.pc-start), Unreached: start == f.pc && !l.reached[number]}
+}
+
+func isEnter(in *code.Instr) bool { return in.Op == code.Enter || in.Op == code.EnterLoop }

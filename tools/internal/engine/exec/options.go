@@ -1,0 +1,120 @@
+// Package exec explores the paths of a loaded program.
+//
+// A state is one path: frames, a memory space and a solver path, all shared copy-on-write. When an
+// instruction needs a decision that can go both ways, the state takes the side that its model
+// satisfies, and a copy repeats the instruction on the other side. So an instruction changes
+// nothing until its last decision is made.
+//
+// States live in a fixed number of lanes, each with its own searcher and counters. In a round, every
+// lane runs for the same number of steps and reads nothing that another writes. Between rounds, one
+// goroutine gathers the results in lane order and moves states to idle lanes. Workers only decide
+// which lanes run at the same time, so their number changes no output.
+package exec
+
+import (
+	"rules_hunt/tools/internal/engine/load"
+	"rules_hunt/tools/internal/engine/search"
+	"rules_hunt/tools/internal/engine/solver"
+	"rules_hunt/tools/internal/ktest"
+)
+
+// Options configure a run. A limit of zero means none.
+type Options struct {
+	Entry    string
+	Args     []string // main's argv
+	Solver   solver.Config
+	Strategy search.Strategy
+	Workers  int
+
+	Merge        bool // join the sides of short branches without side effects
+	Uninit       bool // report decisions that depend on uninitialised memory
+	Leaks        bool
+	SilentAssume bool // a klee_assume that cannot hold ends its path without an error
+
+	MaxSteps  uint64
+	MaxDepth  int    // forks on one path
+	MaxMemory uint64 // bytes
+	MaxStack  uint64 // bytes of the program's own stack
+	MaxFrames int
+
+	Seeds           []*ktest.Test
+	OnlyReplaySeeds bool
+	Shard, Shards   int
+
+	OnlyCoveringNew  bool // write a path without an error only if it reached new code
+	AllErrors        bool // tell errors apart by their whole stack, and write each occurrence
+	MaxTestsPerError int  // with AllErrors
+	ExitOnError      bool
+}
+
+// A Test is one path's witness and how the path ended.
+type Test struct {
+	Input    ktest.Test
+	Suffix   string // "", "early" or "KIND.err"
+	Message  string
+	Stack    []load.Position // innermost first
+	Branches []Branch
+}
+
+// A Branch is a fork on a path, and the side that the witness takes.
+type Branch struct {
+	Position load.Position
+	Taken    bool
+}
+
+// Progress is a run's counters.
+type Progress struct {
+	Steps, Instructions uint64
+	Completed, Partial  uint64 // paths
+	Covered             uint64 // instructions
+	Errors              uint64 // distinct ones
+}
+
+// A Sink receives results as they are found.
+type Sink interface {
+	// Write stores a test, in place of any with that number. It may be called concurrently.
+	Write(number int, test *Test) error
+	Remove(number int)
+	Progress(Progress)
+}
+
+// A Result sums up a run.
+type Result struct {
+	Progress
+	Tests      int
+	Incomplete []string // why paths or inputs were left out; empty only if none was
+	Waiting    []Waiting
+	Coverage   []FunctionCoverage
+}
+
+// Waiting counts the unfinished paths that stood at one stack.
+type Waiting struct {
+	Stack []load.Position
+	Paths int
+}
+
+// FunctionCoverage says how often each instruction of a function ran.
+type FunctionCoverage struct {
+	Name   string
+	Lines  []load.Position
+	Counts []uint64
+}
+
+// A loss is a reason why a run may have missed something.
+type loss = string
+
+const (
+	lossSolver      loss = "the solver gave up on a query"
+	lossDepth       loss = "a path reached --max-depth"
+	lossSteps       loss = "the run reached --max-steps"
+	lossMemory      loss = "paths were dropped at --max-memory"
+	lossHeap        loss = "paths were dropped because the process outgrew --max-memory"
+	lossSeedsOnly   loss = "only the seeds were run"
+	lossFirstError  loss = "the run stopped at its first error"
+	lossConcretised loss = "klee_get_value concretised a symbolic value"
+	lossHugeBlock   loss = "an allocation of more than 2 GiB was made to fail"
+	lossObjects     loss = "a path had more than 4 million live objects"
+	lossStuck       loss = "a worker did not stop in time"
+	lossUnmodelled  loss = "unmodelled: "
+	lossInternal    loss = "internal error: "
+)

@@ -1,0 +1,186 @@
+package exec
+
+import (
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"rules_hunt/tools/internal/engine/search"
+	"rules_hunt/tools/internal/engine/solver"
+)
+
+// roundSteps is how long each lane runs between two meetings.
+const roundSteps = 200_000
+
+// Run explores the program. It may be called once.
+func (e *Engine) Run(sink Sink) (*Result, error) {
+	e.sink = sink
+	workers := make([]*solver.Solver, max(1, min(e.Workers, laneCount)))
+	for i := range workers {
+		workers[i] = e.solvers.NewSolver()
+	}
+	e.plantSeeds()
+	if len(e.Seeds) == 0 && !e.OnlyReplaySeeds {
+		e.lanes[0].pool.Push(e.newRoot(), search.Place{})
+	}
+	var stop loss
+	for reported := uint64(0); ; {
+		e.advancePhase()
+		busy := e.busyLanes()
+		if stop = e.reasonToStop(); stop != "" || len(busy) == 0 {
+			break
+		}
+		if !e.runRound(busy, workers) {
+			return e.giveUp()
+		}
+		for _, l := range e.lanes {
+			l.solver = workers[0]
+		}
+		e.shareCoverage()
+		e.enforceMemory()
+		if err := e.writeTests(); err != nil {
+			return nil, err
+		}
+		// Reports thin out as the run grows, so that a long one makes only hundreds.
+		if progress := e.progress(); progress.Steps >= reported+reported/64 {
+			reported = progress.Steps
+			e.sink.Progress(progress)
+		}
+	}
+	for _, l := range e.lanes {
+		l.solver = workers[0]
+	}
+	return e.finish(stop)
+}
+
+func (e *Engine) finish(stop loss) (*Result, error) {
+	waiting := e.dropWaiting(stop)
+	if e.OnlyReplaySeeds {
+		e.lanes[0].lose(lossSeedsOnly)
+	}
+	if err := e.solvers.Err(); err != nil {
+		e.lanes[0].lose(err.Error())
+	}
+	if err := e.writeTests(); err != nil {
+		return nil, err
+	}
+	result := &Result{Progress: e.progress(), Tests: e.testCount, Incomplete: e.losses(), Waiting: waiting, Coverage: e.coverage()}
+	e.sink.Progress(result.Progress)
+	return result, nil
+}
+
+// giveUp ends a run whose lanes cannot be touched. Their first tests of each error are on disk already.
+func (e *Engine) giveUp() (*Result, error) {
+	return &Result{Progress: e.lastProgress, Tests: e.testCount, Incomplete: []loss{e.haltReason, lossStuck}}, nil
+}
+
+func (e *Engine) reasonToStop() loss {
+	e.lastProgress = e.progress()
+	switch {
+	case e.halted.Load():
+		return e.haltReason
+	case e.ExitOnError && e.foundError:
+		return lossFirstError
+	case e.MaxSteps > 0 && e.lastProgress.Steps >= e.MaxSteps:
+		return lossSteps
+	default:
+		return ""
+	}
+}
+
+// busyLanes hands work to the idle lanes, and returns those that have some.
+func (e *Engine) busyLanes() (busy []*lane) {
+	for _, l := range e.lanes {
+		if e.phase == exploring && l.pool.Len() == 0 {
+			richest := slices.MaxFunc(e.lanes, func(a, b *lane) int { return a.pool.Len() - b.pool.Len() })
+			// The oldest states of a depth-first search hold most of the work, so one of them is plenty.
+			for share := (richest.pool.Len() + 6) / 8; share > 0; share-- {
+				l.pool.Push(richest.pool.TakeOldest())
+			}
+		}
+		if len(l.seeds) > 0 || e.phase != followingSeeds && l.pool.Len() > 0 {
+			busy = append(busy, l)
+		}
+	}
+	return busy
+}
+
+// stopGrace is how long a halted run waits for its lanes.
+const stopGrace = 5 * time.Second
+
+// runRound runs each busy lane once. It is false if the run was halted and a worker did not stop.
+func (e *Engine) runRound(busy []*lane, workers []*solver.Solver) bool {
+	quantum := int64(roundSteps)
+	if e.MaxSteps > 0 {
+		quantum = min(quantum, int64((e.MaxSteps-e.lastProgress.Steps-1)/uint64(len(busy)))+1)
+	}
+	workers = workers[:min(len(workers), len(busy))]
+	var next atomic.Int32
+	done := make(chan struct{}, len(workers))
+	for _, worker := range workers {
+		go func() {
+			for i := int(next.Add(1)); i <= len(busy); i = int(next.Add(1)) {
+				worker.TakeSteps() // what was done between rounds belongs to no lane
+				busy[i-1].solver = worker
+				busy[i-1].runRound(quantum)
+			}
+			done <- struct{}{}
+		}()
+	}
+	var deadline <-chan time.Time
+	for running, halting := len(workers), e.halting; running > 0; {
+		select {
+		case <-done:
+			running--
+		case <-halting:
+			halting, deadline = nil, time.After(stopGrace)
+		case <-deadline:
+			return false
+		}
+	}
+	return true
+}
+
+// advancePhase moves on when a phase has done its part.
+func (e *Engine) advancePhase() {
+	if e.phase == followingSeeds && !slices.ContainsFunc(e.lanes, func(l *lane) bool { return len(l.seeds) > 0 }) {
+		e.harvestSides()
+		if e.phase = exploring; e.Shards > 1 {
+			e.phase = dividing
+			e.gather(search.Strategy{search.BreadthFirst}, func(int) bool { return true })
+		}
+	}
+	// A tree that stays narrow is divided once its paths would have filled the frontier.
+	if top := e.lanes[0]; e.phase == dividing &&
+		(top.pool.Len() == 0 || top.pool.Len() >= e.frontier() || top.completed+top.partial >= uint64(2*e.frontier())) {
+		e.gather(e.Strategy, e.inShard)
+		for _, l := range e.lanes {
+			if e.Shard != 0 {
+				l.completed, l.partial = 0, 0
+			}
+		}
+		e.phase = exploring
+	}
+}
+
+// frontier is how many subtrees are dealt out to the shards. Many small ones even out their sizes.
+func (e *Engine) frontier() int { return 128 * e.Shards }
+
+// inShard deals each run of Shards subtrees in a different order, since trees tend to repeat a pattern.
+func (e *Engine) inShard(i int) bool {
+	turn := uint32(i/e.Shards) * 2654435761 >> 16
+	return (i+int(turn))%e.Shards == e.Shard
+}
+
+// gather moves the states that keep accepts into the first lane, under a new strategy.
+func (e *Engine) gather(strategy search.Strategy, keep func(i int) bool) {
+	pool, i := search.NewPool[*state](strategy, 0), 0
+	for _, l := range e.lanes {
+		for ; l.pool.Len() > 0; i++ {
+			if s, place := l.pool.TakeOldest(); keep(i) {
+				pool.Push(s, place)
+			}
+		}
+	}
+	e.lanes[0].pool = pool
+}
