@@ -68,7 +68,9 @@ func (h *hunt) run(operands []string) (int, error) {
 		return 0, err
 	}
 	result.Explored.Elapsed = time.Since(start).Round(10 * time.Millisecond).String()
-	if err := h.publish(result); err != nil {
+	notes, testsErr := h.writeRegressionTests(result)
+	err = errors.Join(h.publish(result), testsErr)
+	if h.tell(notes); err != nil {
 		return 0, err
 	}
 	return h.status(result), nil

@@ -55,19 +55,18 @@ func (s *sourceSet) readSrcs(srcs []string) error {
 	if len(srcs) == 0 {
 		return errors.New("no Osprey source file was given")
 	}
-	if len(srcs) == 1 {
-		if s.isFolder(srcs[0]) {
-			return s.readProject(srcs[0], filepath.Join(srcs[0], ManifestName), true)
-		}
-		if filepath.Ext(srcs[0]) == ".toml" {
-			return s.readProject(filepath.Dir(srcs[0]), srcs[0], false)
-		}
-	}
-	for _, src := range srcs {
+	for i, src := range srcs {
 		var err error
-		if filepath.Base(src) == ManifestName {
+		switch isManifest := filepath.Ext(src) == ".toml"; {
+		case i == 0 && s.isFolder(src):
+			err = s.readProject(src, filepath.Join(src, ManifestName), true)
+		case i == 0 && isManifest:
+			err = s.readProject(filepath.Dir(src), src, false)
+		case isManifest && s.manifest.File != "":
+			err = fmt.Errorf("a program has one manifest, but both %s and %s were given", s.manifest.File, src)
+		case isManifest:
 			err = s.readManifest(src)
-		} else {
+		default:
 			err = s.readFile(src, false)
 		}
 		if err != nil {

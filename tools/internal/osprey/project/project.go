@@ -13,8 +13,8 @@ import (
 
 // Input says where a program is.
 type Input struct {
-	// Srcs is one source file, one osprey.toml, one project folder, or several source files.
-	// An osprey.toml among several files gives its settings, but its source roots are not searched.
+	// Srcs lists source files. The first may instead be a project: its osprey.toml or its folder.
+	// An osprey.toml in any other place gives its settings, but its source roots are not searched.
 	Srcs []string
 	// Deps are the source files of libraries. None of them may be the entry.
 	Deps []string
@@ -36,6 +36,7 @@ type Program struct {
 	Stmts    []syntax.Stmt
 	Entry    string   // the entry file; "" for a library without one
 	Files    []string // every source file, in the order read
+	Manifest string   // the osprey.toml; "" if there is none
 	Sources  diag.Sources
 	Evidence []syntax.Evidence
 
@@ -64,7 +65,8 @@ func LoadText(name, text string) (*Program, error) {
 }
 
 // For returns the program as dialect reads it; a checker must use this. The error, a diag.List,
-// includes the Foreign syntax. The result is p itself unless the dialects read p differently.
+// includes the Foreign syntax. In the current dialect, the result starts with the
+// functions of the prelude that the program uses.
 func (p *Program) For(dialect syntax.Dialect) (*Program, error) {
 	if p.ambiguous && dialect != p.reading {
 		reread, err := p.sources.build(dialect)
@@ -73,7 +75,10 @@ func (p *Program) For(dialect syntax.Dialect) (*Program, error) {
 		}
 		p = reread
 	}
-	return p, p.Foreign(dialect).Err()
+	if errs := p.Foreign(dialect); len(errs) > 0 || dialect != syntax.DialectCurrent {
+		return p, errs.Err()
+	}
+	return p.withPrelude(), nil
 }
 
 // Dialect returns the dialect that most of the program's syntax belongs to, if any of it tells.
@@ -120,7 +125,7 @@ func (s *sourceSet) likeliest() (*Program, error) {
 
 // build parses and resolves the sources.
 func (s *sourceSet) build(reading syntax.Dialect) (*Program, error) {
-	program := &Program{Sources: s.texts, sources: s, reading: reading}
+	program := &Program{Manifest: s.manifest.File, Sources: s.texts, sources: s, reading: reading}
 	var files []parsedFile
 	var errs diag.List
 	for _, source := range s.files {
@@ -138,4 +143,15 @@ func (s *sourceSet) build(reading syntax.Dialect) (*Program, error) {
 		errs = assemble(program, files)
 	}
 	return program, errs.Err()
+}
+
+// Discover returns the source files of the project that the manifest at path describes, and its settings.
+// Relative paths start in dir, and the files are spelled from there too.
+func Discover(dir, path string) ([]string, Manifest, error) {
+	sources, err := read(Input{Srcs: []string{path}, Dir: dir})
+	var names []string
+	for _, file := range sources.files {
+		names = append(names, file.name)
+	}
+	return names, sources.manifest, err
 }

@@ -316,7 +316,9 @@ func (p *defaultParser) braces() Expr {
 	if p.peek(1).isWord() && p.peek(2).is(":") {
 		return &RecordLit{at, p.fieldInits()}
 	}
-	p.next()
+	if p.next(); p.atEnd() {
+		p.close(opener)
+	}
 	var stmts []Stmt
 	var key Expr
 	outer := p.context

@@ -295,3 +295,25 @@ func (p *parser) checkDepth(stmts []Stmt) {
 		visit(s)
 	}
 }
+
+// Mentions returns every name, plain or qualified, that text holds outside its comments and strings' text.
+// It is for tools that guess at dependencies, and reads as much as it can of a file with errors.
+func Mentions(text string, flavor Flavor) (names []string) {
+	defer func() {
+		if r := recover(); r != nil && r != (abandonFile{}) {
+			panic(r)
+		}
+	}()
+	tokens := lex(&reporter{}, text, flavor)
+	for i := 0; i < len(tokens); i++ {
+		if !tokens[i].isWord() {
+			continue
+		}
+		segments := []string{tokens[i].text}
+		for ; tokens[i+1].is(Separator) && tokens[i+2].isWord(); i += 2 {
+			segments = append(segments, tokens[i+2].text)
+		}
+		names = append(names, strings.Join(segments, Separator))
+	}
+	return names
+}

@@ -124,6 +124,7 @@ func (c *checker) addFunc(it *item, decl *syntax.Func) {
 	c.bindTypeParams(decl)
 	it.typeVars = c.typeVars
 	it.fn = &core.Func{Name: decl.Name, Pos: decl.Pos, Params: c.params(decl.Params, nil), Result: c.annotation(decl.Result)}
+	it.fn.Library = decl.Pos.File == project.PreludeFile
 	it.declared = len(decl.TypeParams) == 0 && c.ground(it.fn.Type())
 	earlier := c.funcs[decl.Name]
 	if earlier == nil {
