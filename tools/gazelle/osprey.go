@@ -139,9 +139,14 @@ func (p *pkg) libraryIn(targets []*target) *target {
 	return nil
 }
 
-// addHunts adds a hunt for each program and library that has none.
+// addHunts adds a hunt for each program and library that has none, and keeps a program's own hunt in step with it.
 func (p *pkg) addHunts(targets []*target) []*target {
 	for _, t := range slices.Clone(targets) {
+		for _, hunt := range targets {
+			if t.kind == kindBinary && hunt.name == t.name+"_hunt" && hunt.hunts(t) {
+				hunt.srcs = union(hunt.srcs, t.srcs)
+			}
+		}
 		wanted := t.kind == kindBinary && p.settings.hunts != "off" || t.kind == kindLibrary && p.settings.hunts == "all"
 		if !wanted || len(t.srcs) == 0 || slices.ContainsFunc(targets, func(hunt *target) bool { return hunt.hunts(t) }) {
 			continue

@@ -45,7 +45,7 @@ type assembler struct {
 
 // assemble fills in the statements of program.
 func assemble(program *Program, files []parsedFile) diag.List {
-	if len(files) == 1 && !slices.ContainsFunc(files[0].Stmts, isModular) {
+	if len(files) == 1 && program.sources.manifest.Entry == "" && !slices.ContainsFunc(files[0].Stmts, isModular) {
 		program.Stmts, program.Entry = files[0].Stmts, files[0].Name
 		return nil
 	}
