@@ -30,7 +30,7 @@ type Manifest struct {
 var manifestKinds = map[string]string{
 	"project": "a table", "modules": "a table",
 	"project.name": "a string", "project.default_namespace": "a string", "project.entry": "a string",
-	"project.flavor": "a string", "project.source_roots": "a list of strings",
+	"project.flavor": "a string", "project.types": "a string", "project.source_roots": "a list of strings",
 	"project.python_sources": "a list of strings", "project.typescript_sources": "a list of strings",
 	"modules.allow_wildcard_imports": "`true` or `false`",
 }
@@ -50,6 +50,7 @@ func ParseManifest(name, text string) (Manifest, error) {
 			DefaultNamespace string   `toml:"default_namespace"`
 			Entry            string   `toml:"entry"`
 			Flavor           string   `toml:"flavor"`
+			Types            string   `toml:"types"`
 			Python           []string `toml:"python_sources"`
 			TypeScript       []string `toml:"typescript_sources"`
 		} `toml:"project"`
@@ -67,6 +68,9 @@ func ParseManifest(name, text string) (Manifest, error) {
 	}
 	if manifest.DefaultNamespace == "" {
 		manifest.DefaultNamespace = project.Name
+	}
+	if err := syntax.CheckDiscipline(project.Types); err != nil {
+		errs.Addf(keyPos(name, text, "types"), "%v", err)
 	}
 	checkFlavor := func(key string, flavor syntax.Flavor, used bool) {
 		if err := flavor.Check(); used && err != nil {

@@ -44,6 +44,7 @@ var badManifests = [][2]string{
 	{"[modules]\nallow_wildcard_imports = \"yes\"", "must be `true` or `false`"},
 	{"[project]\n  flavor = \"python\"", "osprey.toml:2:3: the Python flavor"},
 	{"[project]\npython_sources = [\"a.py\"]", "the Python flavor"},
+	{"[project]\ntypes = \"lean4\"", "dependent types"},
 	{"[project]\nentry = \"main.ts\"", "the TypeScript flavor"},
 	{"a = " + strings.Repeat("[", MaxManifestBytes-10), "osprey.toml:1:"},
 	{strings.Repeat("#", MaxManifestBytes+1), "limit of 64 KiB"},

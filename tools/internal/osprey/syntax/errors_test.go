@@ -62,6 +62,7 @@ func TestFlavors(t *testing.T) {
 	wantError(t, "t.osp", "\n// osprey: flavor=ml\n", "t.osp:2:1: this marker says flavor=ml, but the extension .osp")
 	wantError(t, "t.osp", "# osprey: flavor=python\ndef f(): pass", "the Python flavor of Osprey is not supported")
 	wantError(t, "t.ts", "function f() {}", "the TypeScript flavor of Osprey is not supported")
+	wantError(t, "t.ospml", "// osprey: flavor=ml\n// osprey: types=lean4", `t.ospml:2:1: the type discipline "lean4" is not supported`)
 	wantError(t, "t.osp", "// osprey: flavor=lisp", `unknown flavor "lisp"`)
 }
 

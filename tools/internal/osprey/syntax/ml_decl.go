@@ -298,14 +298,26 @@ func (p *mlParser) variants() (variants []Variant) {
 		case p.is("(") && p.peek(2).is(":") && !p.tok().first:
 			p.list(func() { v.Fields = append(v.Fields, p.fieldDecl()) })
 		default:
-			for p.atType() {
-				v.Positional = true
-				v.Fields = append(v.Fields, FieldDecl{At: p.at(), Name: slotName(len(v.Fields)), Type: p.arrows([]Type{p.atomType()})})
-			}
+			v.Fields = p.slots()
+			v.Positional = len(v.Fields) > 0
 		}
 		variants = append(variants, v)
 	}
 	return variants
+}
+
+// slots parses the payload of `Node Tree Tree` or `Node (Tree, Tree)`.
+func (p *mlParser) slots() (fields []FieldDecl) {
+	for p.atType() {
+		types := []Type{p.atomType()}
+		if tuple, ok := types[0].(*TupleType); ok {
+			types = tuple.Elems
+		}
+		for _, t := range types {
+			fields = append(fields, FieldDecl{At: At{t.Position()}, Name: slotName(len(fields)), Type: t})
+		}
+	}
+	return fields
 }
 
 func (p *mlParser) fieldLines() (fields []FieldDecl) {

@@ -29,6 +29,10 @@ func Parse(name, text string, options Options) (file *File, errs diag.List) {
 			return file, errs
 		}
 	}
+	discipline, pos := marker(name, text, "types")
+	if err := CheckDiscipline(discipline); err != nil {
+		return file, diag.List{{Pos: pos, Message: err.Error()}}
+	}
 	report := &reporter{file: name}
 	defer func() {
 		if r := recover(); r != nil && r != (abandonFile{}) {

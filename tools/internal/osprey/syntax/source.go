@@ -100,7 +100,7 @@ func positionOf(name, text string, offset int) diag.Pos {
 }
 
 var (
-	flavorMarker     = regexp.MustCompile(`(?m)^[ \t]*(?://|#) ?osprey: flavor=(.*)$`)
+	markerLine       = regexp.MustCompile(`(?m)^[ \t]*(?://|#) ?osprey: (flavor|types)=(.*)$`)
 	flavorExtensions = map[string]Flavor{".osp": FlavorDefault, ".ospml": FlavorML, ".py": "python", ".ts": "typescript"}
 	unbuiltFlavors   = map[Flavor]string{"python": "Python", "typescript": "TypeScript", "ts": "TypeScript"}
 )
@@ -122,23 +122,31 @@ func (f Flavor) Check() error {
 	return fmt.Errorf("unknown flavor %q; the flavors are `default` and `ml`", string(f))
 }
 
-// MarkedFlavor returns the flavor that a `// osprey: flavor=…` line in text names, and the line's offset.
-func MarkedFlavor(text string) (flavor Flavor, offset int) {
-	if !strings.Contains(text, "osprey: flavor=") {
-		return "", 0
+// CheckDiscipline returns an error unless name, from a `types=` marker or setting, is the ordinary type system.
+func CheckDiscipline(name string) error {
+	if name == "" || name == "hm" {
+		return nil
 	}
-	match := flavorMarker.FindStringSubmatchIndex(text)
-	if match == nil {
-		return "", 0
+	return fmt.Errorf("the type discipline %q is not supported; dependent types and other disciplines are not, only `hm` is", name)
+}
+
+// marker returns the value and the position of the first `// osprey: setting=value` line.
+func marker(name, text, setting string) (string, diag.Pos) {
+	if strings.Contains(text, "osprey: "+setting+"=") {
+		for _, m := range markerLine.FindAllStringSubmatchIndex(text, -1) {
+			if text[m[2]:m[3]] == setting {
+				return strings.TrimSpace(text[m[4]:m[5]]), positionOf(name, text, m[0])
+			}
+		}
 	}
-	return Flavor(strings.TrimSpace(text[match[2]:match[3]])), match[0]
+	return "", positionOf(name, text, 0)
 }
 
 // flavorOf picks a file's flavor from its marker and its extension, which must agree.
 func flavorOf(name, text string) (Flavor, diag.List) {
 	var errs diag.List
-	marked, offset := MarkedFlavor(text)
-	implied := ExtensionFlavor(name)
+	value, pos := marker(name, text, "flavor")
+	marked, implied := Flavor(value), ExtensionFlavor(name)
 	flavor := FlavorDefault
 	if marked != "" {
 		flavor = marked
@@ -146,9 +154,9 @@ func flavorOf(name, text string) (Flavor, diag.List) {
 		flavor = implied
 	}
 	if err := flavor.Check(); err != nil {
-		errs.Addf(positionOf(name, text, offset), "%v", err)
+		errs.Addf(pos, "%v", err)
 	} else if implied != "" && implied != flavor {
-		errs.Addf(positionOf(name, text, offset), "this marker says flavor=%s, but the extension %s means flavor=%s; make them agree",
+		errs.Addf(pos, "this marker says flavor=%s, but the extension %s means flavor=%s; make them agree",
 			marked, filepath.Ext(name), implied)
 	}
 	return flavor, errs
