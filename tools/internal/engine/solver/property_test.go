@@ -157,7 +157,7 @@ func transcript(s *Solver, seed uint64) []string {
 		if p = fork.True; p == nil || fork.False != nil && g.IntN(2) == 0 {
 			p = fork.False
 		}
-		lines = append(lines, fmt.Sprint(fork.True != nil, fork.False != nil, modelOf(p), s.TakeSteps()))
+		lines = append(lines, fmt.Sprintf("%v %v %x %d", fork.True != nil, fork.False != nil, modelOf(p), s.TakeSteps()))
 	}
 	return append(lines, fmt.Sprint(s.Witness(p, []Object{{"x", 0, 3}, {"x.len", 3, 1}}, nil), s.TakeSteps()))
 }
