@@ -227,12 +227,18 @@ func (l *lane) isEmpty(size value, pointers ...value) bool {
 	return false
 }
 
-func (l *lane) copyMemory(to, from, size value) {
+func (l *lane) copyMemory(to, from, size value, mayOverlap bool) {
 	if size = l.length(size); l.isEmpty(size, to, from) {
 		return
 	}
 	source := l.resolve(from, size, reading)
-	l.copyPlaces(l.resolve(to, size, writing), source, l.length(size))
+	target := l.resolve(to, size, writing)
+	if !mayOverlap && source.object.Base == target.object.Base { // a struct may be assigned to itself
+		a, b, n := source.term(), target.term(), size.Term(64)
+		apart := expr.Or(expr.Ule(expr.Add(a, n), b), expr.Ule(expr.Add(b, n), a))
+		l.require(expr.Or(apart, expr.Eq(a, b)), "ptr", "memory error: memcpy between overlapping ranges")
+	}
+	l.copyPlaces(target, source, l.length(size))
 }
 
 // maxSelectedCopy is the longest copy at a symbolic offset that is done word by word.

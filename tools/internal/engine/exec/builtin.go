@@ -63,9 +63,13 @@ func builtins() map[string]builtin {
 		"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "_ZdlPvSt11align_val_t", "_ZdaPvSt11align_val_t", "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t")
 	add(builtin{1, (*lane).objectSize}, "malloc_usable_size", "klee_get_obj_size")
 	add(builtin{3, func(l *lane, a []value) value {
-		l.copyMemory(a[0], a[1], a[2])
+		l.copyMemory(a[0], a[1], a[2], false)
 		return a[0]
-	}}, "memcpy", "memmove", load.CopyHelper)
+	}}, "memcpy", load.CopyHelper)
+	add(builtin{3, func(l *lane, a []value) value {
+		l.copyMemory(a[0], a[1], a[2], true)
+		return a[0]
+	}}, "memmove", load.MoveHelper)
 	add(builtin{3, func(l *lane, a []value) value {
 		l.fillMemory(a[0], a[1], a[2])
 		return a[0]

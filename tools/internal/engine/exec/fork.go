@@ -204,7 +204,7 @@ func target(branch *code.Instr, taken bool) int32 {
 
 func (l *lane) definedCondition(in *code.Instr) term {
 	l.Charge(symbolicSteps)
-	test, defined := condition(in, l.state.frame.get(in.A), l.state.frame.get(in.B))
+	test, defined := l.test(in, l.state.frame)
 	if !defined {
 		l.failUninit()
 	}

@@ -34,10 +34,14 @@ func (l *lane) interpret() (ended bool) {
 			in := &instrs[pc]
 			a, b := register(regs, in.A.Reg), register(regs, in.B.Reg)
 			if a.Expr != nil || b.Expr != nil {
-				if in.Fast != code.Move {
+				switch {
+				case in.Fast == code.Move:
+					*register(regs, in.Dst) = *a
+				case l.unbox(a) || l.unbox(b):
+					continue
+				case !l.shortcut(f, in):
 					break fast
 				}
-				*register(regs, in.Dst) = *a
 				pc++
 				continue
 			}

@@ -13,10 +13,10 @@ import (
 // A lane runs a share of the states. During a round it writes nothing outside itself.
 type lane struct {
 	*Engine
-	number int
-	solver *solver.Solver // lent by the worker that runs the lane
-	pool   *search.Pool[*state]
-	state  *state // the one that is running
+	number  int
+	*worker // the one that runs the lane in this round
+	pool    *search.Pool[*state]
+	state   *state // the one that is running
 
 	instructions int64
 	otherSteps   int64 // of the solver, forks and bulk memory

@@ -103,6 +103,9 @@ func (l *lane) speculate(w way) {
 			l.arrive(from, w)
 			return
 		}
+		if symbolic := f.regs[in.A.Reg].Expr != nil || f.regs[in.B.Reg].Expr != nil; symbolic && l.shortcut(f, in) {
+			continue
+		}
 		if in.Op != code.Branch && in.Op != code.Check {
 			result, safe := l.harmless(in, f)
 			if !safe {
@@ -111,7 +114,7 @@ func (l *lane) speculate(w way) {
 			f.regs[in.Dst] = result
 			continue
 		}
-		test, defined := condition(in, f.get(in.A), f.get(in.B))
+		test, defined := l.test(in, f)
 		if test = l.solver.Simplify(l.state.path, test); !defined || in.Op == code.Check && !expr.Same(test, expr.True) {
 			break
 		}

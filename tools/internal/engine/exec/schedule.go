@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"rules_hunt/tools/internal/engine/search"
-	"rules_hunt/tools/internal/engine/solver"
 )
 
 // roundSteps is how long each lane runs between two meetings.
@@ -15,9 +14,9 @@ const roundSteps = 200_000
 // Run explores the program. It may be called once.
 func (e *Engine) Run(sink Sink) (*Result, error) {
 	e.sink = sink
-	workers := make([]*solver.Solver, max(1, min(e.Workers, laneCount)))
+	workers := make([]*worker, max(1, min(e.Workers, laneCount)))
 	for i := range workers {
-		workers[i] = e.solvers.NewSolver()
+		workers[i] = &worker{solver: e.solvers.NewSolver()}
 	}
 	e.plantSeeds()
 	if len(e.Seeds) == 0 && !e.OnlyReplaySeeds {
@@ -34,7 +33,7 @@ func (e *Engine) Run(sink Sink) (*Result, error) {
 			return e.giveUp()
 		}
 		for _, l := range e.lanes {
-			l.solver = workers[0]
+			l.worker = workers[0]
 		}
 		e.shareCoverage()
 		e.enforceMemory()
@@ -48,7 +47,7 @@ func (e *Engine) Run(sink Sink) (*Result, error) {
 		}
 	}
 	for _, l := range e.lanes {
-		l.solver = workers[0]
+		l.worker = workers[0]
 	}
 	return e.finish(stop)
 }
@@ -109,7 +108,7 @@ func (e *Engine) busyLanes() (busy []*lane) {
 const stopGrace = 5 * time.Second
 
 // runRound runs each busy lane once. It is false if the run was halted and a worker did not stop.
-func (e *Engine) runRound(busy []*lane, workers []*solver.Solver) bool {
+func (e *Engine) runRound(busy []*lane, workers []*worker) bool {
 	quantum := int64(roundSteps)
 	if e.MaxSteps > 0 {
 		quantum = min(quantum, int64((e.MaxSteps-e.lastProgress.Steps-1)/uint64(len(busy)))+1)
@@ -117,11 +116,11 @@ func (e *Engine) runRound(busy []*lane, workers []*solver.Solver) bool {
 	workers = workers[:min(len(workers), len(busy))]
 	var next atomic.Int32
 	done := make(chan struct{}, len(workers))
-	for _, worker := range workers {
+	for _, w := range workers {
 		go func() {
 			for i := int(next.Add(1)); i <= len(busy); i = int(next.Add(1)) {
-				worker.TakeSteps() // what was done between rounds belongs to no lane
-				busy[i-1].solver = worker
+				w.solver.TakeSteps() // what was done between rounds belongs to no lane
+				busy[i-1].worker = w
 				busy[i-1].runRound(quantum)
 			}
 			done <- struct{}{}

@@ -43,7 +43,7 @@ var intrinsics = map[string]intrinsic{
 	"fabs": (*decoder).floatAbs, "copysign": (*decoder).copySign, "fmuladd": (*decoder).multiplyAdd, "is.fpclass": (*decoder).floatClass,
 	"get.rounding": giving(1),
 
-	"memcpy": bulk(CopyHelper), "memmove": bulk(CopyHelper), "memset": bulk(FillHelper),
+	"memcpy": bulk(CopyHelper), "memmove": bulk(MoveHelper), "memset": bulk(FillHelper),
 	"lifetime.start": (*decoder).startLifetime, "ptrmask": func(d *decoder, v llvm.Value) { d.arithmetic(v, code.And) },
 	"load.relative": (*decoder).loadRelative, "objectsize": (*decoder).objectSize,
 	"va_start": (*decoder).startArguments,

@@ -91,12 +91,13 @@ func (p *Program) Close() { p.module.Close() }
 
 // The functions that decoded code calls in place of some intrinsics, whatever the module defines.
 const (
-	CopyHelper     = "engine.memmove"
+	CopyHelper     = "engine.memcpy"
+	MoveHelper     = "engine.memmove"
 	FillHelper     = "engine.memset"
 	UndefineHelper = "engine.undefine"
 )
 
-var helpers = []string{CopyHelper, FillHelper, UndefineHelper}
+var helpers = []string{CopyHelper, MoveHelper, FillHelper, UndefineHelper}
 
 func (p *Program) declare(value llvm.Value, name string) {
 	f := &code.Function{Name: name, Index: len(p.Functions), Defined: value != 0 && !value.IsDeclaration()}

@@ -208,3 +208,12 @@ func (t *termTree) with(hash expr.Hash, route uint64, facts *expr.Facts) *termTr
 	}
 	return &next
 }
+
+// Pinned reports whether an input has only one value left in its set.
+func (p *Path) Pinned(id uint32) bool {
+	if p.narrowed>>(id%64)&1 == 0 {
+		return false
+	}
+	c, _ := p.cell(id)
+	return c.values != nil && c.values.Len() == 1
+}

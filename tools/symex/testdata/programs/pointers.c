@@ -50,6 +50,7 @@ int main(void) {
     }
     case 18: memcpy(block, first, 5); return 0;            // want: ptr
     case 19: return memcmp(first, fixed, 9);               // want: ptr
+    case 20: memcpy(first, first + 1, index & 7); return 0;  // want: ptr
     default: return memcpy(NULL, NULL, HIDE(0)) != NULL;
   }
 }
