@@ -83,6 +83,9 @@ func (c *checker) namedType(t *syntax.NamedType, args []*core.Type, count *int) 
 		simple = c.builtinErr
 	case t.Name == "MathError":
 		simple = c.mathErr
+	case c.current() && unsupportedName.MatchString(t.Name):
+		c.errorf(t.Pos, "the type `%s` is not supported", t.Name)
+		return c.fresh()
 	default:
 		return &core.Type{Kind: core.KindOpaque, Name: t.Name, Args: args}
 	}

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"regexp"
 	"slices"
 
 	"rules_hunt/tools/internal/osprey/builtin"
@@ -49,10 +50,16 @@ func (c *checker) lookup(pos diag.Pos, name string, typeArgs []syntax.Type, hint
 	return nil
 }
 
+// unsupportedName matches the builtins and types of upstream's that this compiler lacks.
+var unsupportedName = regexp.MustCompile(`^(signal[A-Z]\w*|gpu(MatMul|Load)\w*|loadTensor|(to)?([fF]loat(16|32)|[bB]?[fF]loat16|([uU][iI]|[iI])nt(8|16|32|64)))$`)
+
 // resolve is lookup for a name that must exist.
 func (c *checker) resolve(pos diag.Pos, name string, typeArgs []syntax.Type, hint *core.Type) *callee {
 	if found := c.lookup(pos, name, typeArgs, hint); found != nil {
 		return found
+	}
+	if c.current() && unsupportedName.MatchString(name) {
+		return c.valueCallee(name, c.invalid(pos, "the builtin `%s` is not supported", name))
 	}
 	c.errorf(pos, "unknown name `%s`", name)
 	if later := c.globals[name]; len(later) > 0 {
