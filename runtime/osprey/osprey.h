@@ -81,6 +81,7 @@ osp_value osp_starts_with(osp_value text, osp_value prefix);
 osp_value osp_ends_with(osp_value text, osp_value suffix);
 osp_value osp_index_of(osp_value text, osp_value needle);
 osp_value osp_byte_at(osp_value text, osp_value index);
+osp_value osp_string_index(osp_value text, osp_value index);
 osp_value osp_code_point_at(osp_value text, osp_value index);
 osp_value osp_code_point_width(osp_value code_point);
 osp_value osp_from_code_point(osp_value code_point);
@@ -127,6 +128,7 @@ osp_value osp_list_sort(osp_value ints);
 osp_value osp_list_sort_strings(osp_value strings);
 
 // Maps, keyed by string.
+osp_value osp_map_new(void);
 osp_value osp_map_empty(void);
 osp_value osp_map_length(osp_value map);
 osp_value osp_map_is_empty(osp_value map);
@@ -164,6 +166,9 @@ osp_value osp_to_float(osp_value number);
 osp_value osp_float_to_int(osp_value number);
 osp_value osp_float_bits(osp_value number);
 osp_value osp_float_from_bits(osp_value bits);
+osp_value osp_float32(osp_value number);
+osp_value osp_float32_bits(osp_value number);
+osp_value osp_float32_from_bits(osp_value bits);
 
 // X(builtin, C function): declares osp_sqrt(x), osp_pow(x, y) and so on.
 #define OSP_UNARY_MATH(X)                                                      \

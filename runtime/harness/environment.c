@@ -1,0 +1,9 @@
+// The objects, entropy and clock of a replay: the model's own code, so that both
+// ask for the same objects.
+#include "witness.h"
+
+#define IS_FREE_DRAW(name, seed) (hunt_witness_find(name, &(uint32_t){0}) != NULL)
+
+#include "../libc/clock.c"
+#include "../libc/entropy.c"
+#include "../libc/objects.c"

@@ -1,0 +1,276 @@
+// string.h and strings.h. The engines supply memcpy, memmove and memset.
+//
+// A loop that may not read past a terminator forks at most once for each byte;
+// one that may read all its bytes does not fork at all.
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "model.h"
+
+typedef const uint8_t *bytes;
+
+int memcmp(const void *left, const void *right, size_t size) {
+  bytes a = left, b = right;
+  uint64_t difference = 0, tied = 1;
+  for (size_t i = 0; i < size; i++) {
+    if (known_false(tied)) { // the rest must still be there, as ASan demands
+      (void)((const volatile uint8_t *)a)[size - 1];
+      (void)((const volatile uint8_t *)b)[size - 1];
+      break;
+    }
+    difference = pick(tied, (uint64_t)a[i] - b[i], difference);
+    tied &= a[i] == b[i];
+  }
+  // Written so that `== 0` simplifies to the conjunction of the equalities.
+  return (int)pick(tied, 0, pick((int64_t)difference < 0, UINT64_MAX, 1));
+}
+
+int bcmp(const void *left, const void *right, size_t size) { return memcmp(left, right, size); }
+
+void *memchr(const void *block, int c, size_t size) {
+  for (size_t i = 0; i < size; i++) {
+    if (((bytes)block)[i] == (uint8_t)c) {
+      return (char *)block + i;
+    }
+  }
+  return NULL;
+}
+
+void *rawmemchr(const void *block, int c) { return memchr(block, c, SIZE_MAX); }
+
+void *memrchr(const void *block, int c, size_t size) {
+  while (size-- > 0) {
+    if (((bytes)block)[size] == (uint8_t)c) {
+      return (char *)block + size;
+    }
+  }
+  return NULL;
+}
+
+void *memmem(const void *block, size_t size, const void *needle, size_t length) {
+  for (size_t i = 0; length <= size && i <= size - length; i++) {
+    if (memcmp((bytes)block + i, needle, length) == 0) {
+      return (char *)block + i;
+    }
+  }
+  return NULL;
+}
+
+void *mempcpy(void *to, const void *from, size_t size) {
+  return (char *)memcpy(to, from, size) + size;
+}
+
+void *memccpy(void *to, const void *from, int c, size_t size) {
+  bytes found = memchr(from, c, size);
+  void *end = mempcpy(to, from, found != NULL ? (size_t)(found - (bytes)from) + 1 : size);
+  return found != NULL ? end : NULL;
+}
+
+void bzero(void *block, size_t size) { memset(block, 0, size); }
+void explicit_bzero(void *block, size_t size) { memset(block, 0, size); }
+void bcopy(const void *from, void *to, size_t size) { memmove(to, from, size); }
+
+size_t strlen(const char *text) {
+  size_t length = 0;
+  while (text[length] != '\0') {
+    length++;
+  }
+  return length;
+}
+
+size_t strnlen(const char *text, size_t limit) {
+  size_t length = 0;
+  while (length < limit && text[length] != '\0') {
+    length++;
+  }
+  return length;
+}
+
+int strncmp(const char *left, const char *right, size_t limit) {
+  bytes a = (bytes)left, b = (bytes)right;
+  for (size_t i = 0; i < limit; i++) {
+    if ((a[i] != b[i]) | (a[i] == 0)) {
+      return (int)((unsigned)a[i] - b[i]);
+    }
+  }
+  return 0;
+}
+
+int strncasecmp(const char *left, const char *right, size_t limit) {
+  for (size_t i = 0; i < limit; i++) {
+    uint64_t a = to_lower((uint8_t)left[i]), b = to_lower((uint8_t)right[i]);
+    if ((a != b) | (a == 0)) {
+      return (int)(a - b);
+    }
+  }
+  return 0;
+}
+
+int strcmp(const char *left, const char *right) { return strncmp(left, right, SIZE_MAX); }
+int strcasecmp(const char *left, const char *right) { return strncasecmp(left, right, SIZE_MAX); }
+int strcoll(const char *left, const char *right) { return strcmp(left, right); }
+
+size_t strxfrm(char *to, const char *from, size_t size) {
+  size_t length = strlen(from);
+  if (size > 0) {
+    memcpy(to, from, least(length + 1, size));
+  }
+  return length;
+}
+
+char *stpcpy(char *to, const char *from) {
+  size_t length = strlen(from);
+  return (char *)memcpy(to, from, length + 1) + length;
+}
+
+char *stpncpy(char *to, const char *from, size_t size) {
+  size_t length = strnlen(from, size);
+  memcpy(to, from, length);
+  memset(to + length, 0, size - length);
+  return to + length;
+}
+
+char *strcpy(char *to, const char *from) {
+  stpcpy(to, from);
+  return to;
+}
+
+char *strncpy(char *to, const char *from, size_t size) {
+  stpncpy(to, from, size);
+  return to;
+}
+
+char *strncat(char *to, const char *from, size_t limit) {
+  *(char *)mempcpy(to + strlen(to), from, strnlen(from, limit)) = '\0';
+  return to;
+}
+
+char *strcat(char *to, const char *from) { return strncat(to, from, SIZE_MAX); }
+
+char *strndup(const char *text, size_t limit) {
+  size_t length = strnlen(text, limit);
+  char *copy = malloc(length + 1);
+  if (copy != NULL) {
+    *(char *)mempcpy(copy, text, length) = '\0';
+  }
+  return copy;
+}
+
+char *strdup(const char *text) { return strndup(text, SIZE_MAX); }
+
+char *strchrnul(const char *text, int c) {
+  while ((*text != (char)c) & (*text != '\0')) {
+    text++;
+  }
+  return (char *)text;
+}
+
+char *strchr(const char *text, int c) {
+  char *stop = strchrnul(text, c);
+  if (*stop == (char)c) {
+    return stop;
+  }
+  return NULL;
+}
+
+char *strrchr(const char *text, int c) { return memrchr(text, c, strlen(text) + 1); }
+char *index(const char *text, int c) { return strchr(text, c); }
+char *rindex(const char *text, int c) { return strrchr(text, c); }
+
+static uint64_t is_member(char c, const char *set, size_t size) {
+  uint64_t found = 0;
+  for (size_t i = 0; i < size; i++) {
+    found |= c == set[i];
+  }
+  return found;
+}
+
+size_t strspn(const char *text, const char *set) {
+  size_t size = strlen(set), length = 0;
+  while (is_member(text[length], set, size)) {
+    length++;
+  }
+  return length;
+}
+
+size_t strcspn(const char *text, const char *set) {
+  size_t size = strlen(set) + 1, length = 0;
+  while (!is_member(text[length], set, size)) {
+    length++;
+  }
+  return length;
+}
+
+char *strpbrk(const char *text, const char *set) {
+  text += strcspn(text, set);
+  if (*text == '\0') {
+    return NULL;
+  }
+  return (char *)text;
+}
+
+// Reads only as far as each candidate ends, and forks once on it.
+static char *search(const char *text, const char *needle, int ignores_case) {
+  size_t length = strlen(needle);
+  if (strnlen(text, length) < length) {
+    return NULL;
+  }
+  for (;; text++) {
+    uint64_t same = 1;
+    for (size_t i = 0; i < length && !known_false(same); i++) {
+      uint64_t a = (uint8_t)text[i], b = (uint8_t)needle[i];
+      same &= ignores_case ? to_lower(a) == to_lower(b) : a == b;
+    }
+    if (same) {
+      return (char *)text;
+    }
+    if (text[length] == '\0') {
+      return NULL;
+    }
+  }
+}
+
+char *strstr(const char *text, const char *needle) { return search(text, needle, 0); }
+char *strcasestr(const char *text, const char *needle) { return search(text, needle, 1); }
+
+char *strsep(char **rest, const char *separators) {
+  char *token = *rest;
+  if (token != NULL && (*rest = strpbrk(token, separators)) != NULL) {
+    *(*rest)++ = '\0';
+  }
+  return token;
+}
+
+char *strtok_r(char *text, const char *separators, char **rest) {
+  char *token = text != NULL ? text : *rest;
+  token += strspn(token, separators);
+  *rest = token + strcspn(token, separators);
+  if (**rest != '\0') {
+    *(*rest)++ = '\0';
+  } else if (*rest == token) {
+    return NULL;
+  }
+  return token;
+}
+
+char *strtok(char *text, const char *separators) {
+  static char *rest;
+  return strtok_r(text, separators, &rest);
+}
+
+char *basename(const char *path) {
+  char *slash = strrchr(path, '/');
+  return slash != NULL ? slash + 1 : (char *)path;
+}
+
+int ffsll(long long bits) {
+  uint64_t position = 0;
+  for (uint64_t i = 64; i > 0; i--) {
+    position = pick((uint64_t)bits >> (i - 1) & 1, i, position);
+  }
+  return (int)position;
+}
+
+int ffsl(long bits) { return ffsll(bits); }
+int ffs(int bits) { return ffsll(bits); }

@@ -1,0 +1,171 @@
+// Numbers to text and back.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "internal.h"
+
+// An int has at most this many significant digits.
+enum { INT_DIGITS = 19 };
+
+static uint64_t magnitude_of(osp_value number) {
+  return pick((int64_t)number < 0, -number, number);
+}
+
+#ifdef OSP_SYMBOLIC
+
+osp_value osp_int_to_string(osp_value number) { return osp_spelling(OSP_INT, number); }
+osp_value osp_float_to_string(osp_value number) { return osp_spelling(OSP_FLOAT, number); }
+osp_value osp_bool_to_string(osp_value truth) { return osp_spelling(OSP_BOOL, truth); }
+
+uint64_t osp_int_width(osp_value number) {
+  return hunt_decimal_width(magnitude_of(number)) + (number >> 63);
+}
+
+osp_value osp_spell_int(osp_value number) {
+  uint8_t *bytes = osp_alloc_bytes(INT_DIGITS + 1);
+  uint64_t sign = 0;
+  if ((int64_t)number < 0) {
+    bytes[sign++] = '-';
+    number = -number;
+  }
+  uint64_t width = hunt_concrete(hunt_decimal_width(number), INT_DIGITS + 1);
+  hunt_decimal_digits(number, bytes + sign, width);
+  return osp_flat(bytes, sign + width);
+}
+
+#else
+
+osp_value osp_int_to_string(osp_value number) { return osp_spell_int(number); }
+osp_value osp_float_to_string(osp_value number) { return osp_spell_float(number); }
+osp_value osp_bool_to_string(osp_value truth) { return truth ? LITERAL("true") : LITERAL("false"); }
+
+osp_value osp_spell_int(osp_value number) {
+  uint8_t bytes[INT_DIGITS + 1], *end = bytes + sizeof bytes, *first = end;
+  uint64_t rest = magnitude_of(number);
+  do {
+    *--first = (uint8_t)('0' + rest % 10);
+    rest /= 10;
+  } while (rest > 0);
+  if ((int64_t)number < 0) {
+    *--first = '-';
+  }
+  return osp_copy(first, (uint64_t)(end - first));
+}
+
+#endif
+
+// The shortest %g form of ten digits or more that reads back, with ".0" after
+// a whole number.
+osp_value osp_spell_float(osp_value number) {
+  if ((number & ~DOUBLE_SIGN) > DOUBLE_INFINITY) {
+    return number & DOUBLE_SIGN ? LITERAL("-nan") : LITERAL("nan");
+  }
+  if ((number & ~DOUBLE_SIGN) == DOUBLE_INFINITY) {
+    return number & DOUBLE_SIGN ? LITERAL("-inf") : LITERAL("inf");
+  }
+#ifdef OSP_SYMBOLIC
+  number = hunt_sample(number, "the digits of a symbolic float");
+#endif
+  char digits[32];
+  for (int precision = 10; precision <= 17; precision++) {
+    snprintf(digits, sizeof digits, "%.*g", precision, double_of(number));
+    if (bits_of(strtod(digits, NULL)) == number) {
+      break;
+    }
+  }
+  osp_value text = osp_copy(digits, strlen(digits));
+  return strpbrk(digits, ".e") != NULL ? text : osp_string_concat(text, LITERAL(".0"));
+}
+
+// The digit at `index`, where a sign counts as a leading zero.
+static uint64_t digit_at(const osp_span *span, uint64_t index) {
+  uint64_t byte = span->bytes[index];
+  return index == 0 ? pick(is_sign(byte), 0, byte & 15) : byte & 15;
+}
+
+// The digit worth 10^place, or 0 if there are not that many.
+static uint64_t digit_in_place(const osp_span *span, uint64_t place) {
+  if (!symbolic(span->length)) {
+    return place < span->length ? digit_at(span, span->length - 1 - place) : 0;
+  }
+  uint64_t digit = 0;
+  for (uint64_t index = 0; index + place < span->bound; index++) {
+    digit = pick(has(span, index + place), digit_at(span, index), digit);
+  }
+  return digit;
+}
+
+// The digits are lined up by place before any arithmetic, so the value is a sum
+// of 19 small products however long the text is, and the range check is a
+// comparison of digits.
+uint64_t osp_read_int(const osp_span *span, osp_value *number) {
+  static const char largest[] = "9223372036854775807";
+  uint64_t first = byte_or_zero(span, 0), negative = first == '-';
+  uint64_t valid = is_digit(first) | (is_sign(first) & has(span, 1));
+  for (uint64_t i = 0; i < span->bound && !known_false(valid); i++) {
+    if (i > 0) {
+      valid &= (has(span, i) ^ 1) | is_digit(span->bytes[i]);
+    }
+    valid &= (has(span, i + INT_DIGITS) ^ 1) | (digit_at(span, i) == 0);
+  }
+  uint64_t magnitude = 0, fits = 1, weight = 1;
+  for (uint64_t place = 0; place < INT_DIGITS && place < span->bound; place++, weight *= 10) {
+    uint64_t digit = digit_in_place(span, place);
+    uint64_t limit = (largest[INT_DIGITS - 1 - place] & 15u) + (place == 0 ? negative : 0);
+    fits = (digit < limit) | ((digit == limit) & fits);
+    magnitude += digit * weight;
+  }
+  *number = pick(negative, -magnitude, magnitude);
+  return span->bound < INT_DIGITS ? valid : valid & fits;
+}
+
+osp_value osp_parse_int(osp_value text) {
+  if (kind_of(text) == OSP_INT) {
+    return osp_success(part_of(text, 0));
+  }
+  osp_span span = osp_view(text);
+  osp_value number;
+  if (!osp_read_int(&span, &number)) {
+    return FAILURE("parseInt: invalid integer");
+  }
+  if (symbolic(number)) {
+    uint64_t first = span.bytes[0], second = byte_or_zero(&span, 1);
+    uint64_t padded = ((first == '0') & (second != 0)) | ((first == '-') & (second == '0'));
+    prefer(span.bytes, (first != '+') & (padded ^ 1));
+  }
+  return osp_success(number);
+}
+
+// Whether the text is [sign] digits [. digits] [e [sign] digits] with a digit
+// before the exponent. All states of the automaton advance at once.
+static uint64_t is_decimal(const osp_span *span) {
+  uint64_t start = 1, sign = 0, whole = 0, point = 0, fraction = 0;
+  uint64_t marker = 0, marker_sign = 0, exponent = 0, accepted = 0;
+  for (uint64_t i = 0; i < span->bound; i++) {
+    uint64_t c = span->bytes[i], digit = is_digit(c);
+    exponent = (marker | marker_sign | exponent) & digit;
+    marker_sign = marker & is_sign(c);
+    marker = (whole | fraction) & ((c | 0x20) == 'e');
+    fraction = (whole & (c == '.')) | ((point | fraction) & digit);
+    point = (start | sign) & (c == '.');
+    whole = (start | sign | whole) & digit;
+    sign = start & is_sign(c);
+    start = 0;
+    accepted |= ends_at(span, i + 1) & (whole | fraction | exponent);
+  }
+  return accepted;
+}
+
+osp_value osp_parse_float(osp_value text) {
+  int spelled = kind_of(text) == OSP_FLOAT;
+  osp_value number = spelled ? part_of(text, 0) : DOUBLE_INFINITY;
+  if (!spelled) {
+    osp_span span = osp_view(text);
+    if (is_decimal(&span)) {
+      osp_settle(text);
+      number = bits_of(strtod(osp_terminated(text), NULL));
+    }
+  }
+  return (number & ~DOUBLE_SIGN) < DOUBLE_INFINITY ? osp_success(number)
+                                                   : FAILURE("parseFloat: invalid number");
+}
