@@ -208,25 +208,18 @@ func (a *assembler) checkMain(sym *symbol, fn *syntax.Func) {
 
 // collectFile declares the names of a file. The imports at its top serve each of its namespaces.
 func (a *assembler) collectFile(file *syntax.File, entry bool) {
-	var imports []*syntax.Import
-	for _, s := range file.Stmts {
-		if decl, ok := s.(*syntax.Import); ok {
-			imports = append(imports, decl)
-		}
-	}
 	if entry {
 		a.countEntryNames(file)
 	}
-	open := func(namespace *scope) site {
-		a.units = append(a.units, site{namespace, &unit{entry: entry, imports: slices.Clip(imports)}})
+	open := func(namespace *scope, outer *unit) site {
+		a.units = append(a.units, site{namespace, &unit{entry: entry, outer: outer}})
 		return a.units[len(a.units)-1]
 	}
-	outside := open(a.defaultNamespace)
+	outside := open(a.defaultNamespace, nil)
 	for _, s := range file.Stmts {
 		switch s := s.(type) {
-		case *syntax.Import:
 		case *syntax.Namespace:
-			inside := open(a.namespaceNamed(s.Name))
+			inside := open(a.namespaceNamed(s.Name), outside.unit)
 			for _, inner := range s.Body {
 				a.collect(inside, syntax.Item{Decl: inner, Exported: true})
 			}

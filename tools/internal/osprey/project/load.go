@@ -14,8 +14,11 @@ import (
 	"rules_hunt/tools/internal/osprey/syntax"
 )
 
-// MaxProgramBytes limits the size of all the source files of a program together.
-const MaxProgramBytes = 32 << 20
+// Limits on all the source files of a program together.
+const (
+	MaxProgramBytes  = 32 << 20
+	MaxProgramTokens = 2 * syntax.MaxTokens
+)
 
 // sourceSet is the text of a program.
 type sourceSet struct {

@@ -128,6 +128,7 @@ func (s *sourceSet) build(reading syntax.Dialect) (*Program, error) {
 	program := &Program{Manifest: s.manifest.File, Sources: s.texts, sources: s, reading: reading}
 	var files []parsedFile
 	var errs diag.List
+	tokens := 0
 	for _, source := range s.files {
 		options := syntax.Options{Dialect: reading}
 		if !source.dep {
@@ -138,6 +139,10 @@ func (s *sourceSet) build(reading syntax.Dialect) (*Program, error) {
 		program.Files = append(program.Files, source.name)
 		program.Evidence = append(program.Evidence, file.Evidence...)
 		program.ambiguous = program.ambiguous || file.Ambiguous
+		if tokens += file.Tokens; tokens > MaxProgramTokens {
+			errs.Addf(diag.Pos{File: source.name, Line: 1, Col: 1}, "with this file the program is over the limit of %d tokens", MaxProgramTokens)
+			break
+		}
 	}
 	if len(errs) == 0 {
 		errs = assemble(program, files)

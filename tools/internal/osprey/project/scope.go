@@ -78,12 +78,27 @@ type site struct {
 	unit  *unit
 }
 
-// unit is what one file adds to one namespace.
+// unit is a file, or a namespace block in one, with its imports.
 type unit struct {
+	outer   *unit // the file, if this is a namespace block
 	entry   bool
 	imports []*syntax.Import
 	aliases map[string]*scope
 	members map[key]*symbol
+}
+
+func (u *unit) member(k key) *symbol {
+	if u.members[k] == nil && u.outer != nil {
+		return u.outer.members[k]
+	}
+	return u.members[k]
+}
+
+func (u *unit) alias(name string) *scope {
+	if u.aliases[name] == nil && u.outer != nil {
+		return u.outer.aliases[name]
+	}
+	return u.aliases[name]
 }
 
 func (s *symbol) isConstructor() bool {
@@ -245,7 +260,7 @@ func (at site) find(k key) *symbol {
 			return sym
 		}
 	}
-	return at.unit.members[k]
+	return at.unit.member(k)
 }
 
 // findPath looks a qualified name up, whether or not it is visible. It returns the modules on the way too.
@@ -256,8 +271,8 @@ func (a *assembler) findPath(at site, in space, path string) (trail []*symbol) {
 			return trail
 		}
 	}
-	bases := []*scope{at.unit.aliases[segments[0]], nil, a.namespaces[segments[0]]}
-	if member := at.unit.members[key{modules, segments[0]}]; member != nil {
+	bases := []*scope{at.unit.alias(segments[0]), nil, a.namespaces[segments[0]]}
+	if member := at.unit.member(key{modules, segments[0]}); member != nil {
 		bases[1] = member.inner
 	}
 	for _, base := range bases {
@@ -293,8 +308,8 @@ func (a *assembler) lookup(at site, in space, name string, pos diag.Pos) *symbol
 	trail := a.findPath(at, in, name)
 	if trail == nil {
 		a.errs.Addf(pos, "there is no %s `%s`", in, name)
-		if cut := strings.LastIndex(name, syntax.Separator); a.findPath(at, modules, name[:cut]) == nil && at.unit.aliases[name[:cut]] == nil && a.namespaces[name[:cut]] == nil {
-			a.errs.Notef("`%s` is not a module or namespace in scope; is an import missing?", name[:cut])
+		if head, _, _ := strings.Cut(name, syntax.Separator); at.find(key{modules, head}) == nil && at.unit.alias(head) == nil && a.namespaces[head] == nil {
+			a.errs.Notef("`%s` is not a module or namespace in scope; is an import missing?", head)
 		}
 		return nil
 	}

@@ -56,6 +56,7 @@ type File struct {
 	Name     string
 	Flavor   Flavor
 	Stmts    []Stmt
+	Tokens   int // a measure of its size
 	Evidence []Evidence
 	// Ambiguous is set if the other dialect would read the file differently. A line that starts with
 	// a sign continues the last one only in 0.16, where ML's `resume a + b` also resumes with the sum.

@@ -85,9 +85,8 @@ func (p *defaultParser) atArm() bool {
 }
 
 func (p *defaultParser) kernel() Expr {
-	region := kernel{at: p.at()}
-	p.only(DialectCurrent, region.at, "a `kernel` region")
-	for p.next(); !p.accept("in"); {
+	region := p.kernelHead()
+	for !p.accept("in") {
 		region.add(p.effectRef(p.typ), p.handlerArm(p.inner))
 	}
 	return region.around(p.expr())

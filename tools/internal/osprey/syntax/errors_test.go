@@ -139,6 +139,7 @@ func TestLimits(t *testing.T) {
 		wantError(t, c.name, c.start+strings.Repeat(c.repeated, n)+c.end, c.want)
 	}
 	wantError(t, "t.osp", strings.Repeat(" ", MaxFileBytes+1), "limit of 8 MiB")
+	wantError(t, "t.osp", strings.Repeat(",", MaxTokens+1), "limit of 2000000 tokens")
 
 	mustParse(t, "t.osp", "1"+strings.Repeat(" + 1", MaxDepth-10), "")
 	mustParse(t, "t.osp", strings.Repeat("[", MaxNesting-10)+strings.Repeat("]", MaxNesting-10), "")

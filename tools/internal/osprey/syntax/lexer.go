@@ -81,6 +81,9 @@ func (l *lexer) advance(bytes int) {
 
 // emit appends a token and moves over the bytes that spell it.
 func (l *lexer) emit(kind tokenKind, text string, bytes int) {
+	if len(l.tokens) == MaxTokens {
+		l.fatalf(l.pos(), "this file is over the limit of %d tokens; split it into modules", MaxTokens)
+	}
 	l.tokens = append(l.tokens, token{kind: kind, text: text, line: l.line, col: l.col, first: l.first, glued: l.glued})
 	l.first, l.glued = false, true
 	l.advance(bytes)

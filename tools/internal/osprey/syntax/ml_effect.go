@@ -28,9 +28,7 @@ func (p *mlParser) effectForm() Expr {
 		p.next()
 		return &Instance{at, p.effectRef(p.typ)}
 	case p.is("kernel") && p.peek(1).first && p.peek(1).col > p.column && IsUpper(p.peek(1).text) && p.peek(2).isWord():
-		region := kernel{at: at}
-		p.only(DialectCurrent, at, "a `kernel` region")
-		p.next()
+		region := p.kernelHead()
 		p.indentedLines("the arms", func() { region.add(p.effectRef(p.typ), p.handlerArm(p.body)) })
 		p.expect("in", "after the kernel's arms")
 		return region.around(p.body())

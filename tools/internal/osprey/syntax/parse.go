@@ -41,6 +41,7 @@ func Parse(name, text string, options Options) (file *File, errs diag.List) {
 		errs = report.errs.Sorted()
 	}()
 	base := &parser{reporter: report, out: file, dialect: options.Dialect, tokens: lex(report, text, file.Flavor)}
+	file.Tokens = len(base.tokens)
 	base.lowerEffects = map[string]bool{}
 	if file.Flavor == FlavorML {
 		file.Stmts = parseML(base)

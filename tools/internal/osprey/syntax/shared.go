@@ -214,12 +214,12 @@ func (p *parser) typeArgs(typ func() Type) (args []Type) {
 // pastAngles returns how far ahead the token is that follows the `<…>` at ahead, or 0 if what
 // stands there cannot be a list of types, so that the `<` is a comparison.
 func (p *parser) pastAngles(ahead int) int {
-	const lookAhead = 512 // keeps a long run of comparisons linear
+	const deepest = 16 // keeps a long run of comparisons linear
 	if !p.peek(ahead).is("<") {
 		return 0
 	}
 	angles, parens := 0, 0
-	for i := ahead; i < ahead+lookAhead && parens >= 0; i++ {
+	for i := ahead; angles <= deepest && parens >= 0; i++ {
 		switch t := p.peek(i); {
 		case t.is("<"):
 			angles++
@@ -385,14 +385,23 @@ func (p *parser) takeClauses(h *Handler) {
 type kernel struct {
 	at       At
 	handlers []*Handler
+	byEffect map[string]*Handler
+}
+
+func (p *parser) kernelHead() *kernel {
+	k := &kernel{at: p.at(), byEffect: map[string]*Handler{}}
+	p.only(DialectCurrent, k.at, "a `kernel` region")
+	p.next()
+	return k
 }
 
 func (k *kernel) add(effect EffectRef, arm HandlerArm) {
-	i := slices.IndexFunc(k.handlers, func(h *Handler) bool { return h.Effect.Name == effect.Name })
-	if i < 0 {
-		i, k.handlers = len(k.handlers), append(k.handlers, &Handler{At: k.at, Static: true, Effect: effect})
+	h := k.byEffect[effect.Name]
+	if h == nil {
+		h = &Handler{At: k.at, Static: true, Effect: effect}
+		k.byEffect[effect.Name], k.handlers = h, append(k.handlers, h)
 	}
-	k.handlers[i].Arms = append(k.handlers[i].Arms, arm)
+	h.Arms = append(h.Arms, arm)
 }
 
 func (k *kernel) around(body Expr) Expr {

@@ -14,6 +14,7 @@ import (
 // Limits on a source file. Past one, the file is refused.
 const (
 	MaxFileBytes = 8 << 20
+	MaxTokens    = 2000000
 	MaxNesting   = 1000  // brackets, blocks, branches and prefix operators inside one another
 	MaxParams    = 255   // parameters of one ML function, each of which may become a closure
 	MaxDepth     = 10000 // the whole tree, where each link of an operator or call chain is a level
