@@ -69,7 +69,8 @@ func (p *defaultParser) fieldTernary(record Expr) Expr {
 
 func (p *defaultParser) binary(least int) Expr {
 	x := p.unary()
-	for p.tok().kind == tokPunct && precedence[p.tok().text] >= least && !p.operatorStartsNext() {
+	for links := 1; p.tok().kind == tokPunct && precedence[p.tok().text] >= least && !p.operatorStartsNext(); links++ {
+		p.checkChain(p.pos(), links)
 		at, op := p.at(), p.next().text
 		if y := p.binary(precedence[op] + 1); op == "|>" {
 			x = pipe(x, y)

@@ -100,7 +100,8 @@ func (p *mlParser) continues() bool { return !p.lineEnded() || p.indented() && !
 
 func (p *mlParser) binary(least int) Expr {
 	x := p.unary()
-	for p.tok().kind == tokPunct && precedence[p.tok().text] >= least && p.continues() {
+	for links := 1; p.tok().kind == tokPunct && precedence[p.tok().text] >= least && p.continues(); links++ {
+		p.checkChain(p.pos(), links)
 		at, op := p.at(), p.next().text
 		y := p.binary(precedence[op] + 1)
 		if op != "|>" {

@@ -285,14 +285,19 @@ func (p *parser) attempt(end int, parse func()) (ok bool) {
 	return true
 }
 
+func (p *parser) checkChain(pos diag.Pos, links int) {
+	if links > MaxDepth {
+		p.fatalf(pos, "this chain of operators or calls is over the limit of %d links; split it with bindings", MaxDepth)
+	}
+}
+
 // checkDepth refuses a tree that is too deep for the recursion of later phases.
 func (p *parser) checkDepth(stmts []Stmt) {
 	depth := 0
 	var visit func(Node)
 	visit = func(n Node) {
-		if depth++; depth > MaxDepth {
-			p.fatalf(n.Position(), "this chain of operators or calls is over the limit of %d links; split it with bindings", MaxDepth)
-		}
+		depth++
+		p.checkChain(n.Position(), depth)
 		Children(n, visit)
 		depth--
 	}
