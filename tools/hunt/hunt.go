@@ -150,7 +150,7 @@ func (w *workspace) linkClosed(opts pipeline.LinkOptions) (string, error) {
 // search returns the run of the engine that the flags ask for.
 func (h *hunt) search(t *target, module string) pipeline.HuntOptions {
 	opts := pipeline.HuntOptions{
-		Module: module, Entry: t.entry(), Engine: pipeline.Engine(h.engine), Out: h.newPath("engine"),
+		Module: module, Entry: t.entry(), Osprey: t.side != nil, Engine: pipeline.Engine(h.engine), Out: h.newPath("engine"),
 		MaxSteps: h.maxSteps, MaxTime: h.maxTime(), MaxDepth: h.maxDepth, MaxMemoryMB: h.maxMemoryMB,
 		Workers: h.workers, FirstFinding: h.firstFinding, SeedDirs: h.seedDirs, Progress: h.meter.newSource(),
 	}

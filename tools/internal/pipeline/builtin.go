@@ -17,7 +17,11 @@ func builtinCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOpt
 	if tools.Symex == "" || !exists(tools.Symex) {
 		return nil, fmt.Errorf("no built-in engine: start this tool with `bazel run`, or set %s to the symex program", toolchain.EnvSymex)
 	}
-	flags := sharedFlags(opts, dir)
+	// Enough witnesses of each failure to choose a short one from, but not one for every path.
+	flags := append(sharedFlags(opts, dir), "--max-tests-per-error=32")
+	if opts.Osprey {
+		flags = append(flags, "--max-stack=512") // the runtime enlarges the native stack likewise
+	}
 	if opts.MaxSteps > 0 {
 		flags = append(flags, fmt.Sprintf("--max-steps=%d", opts.MaxSteps))
 	}

@@ -22,6 +22,7 @@ import (
 type HuntOptions struct {
 	Module string // from Link, for the same engine
 	Entry  string // default main
+	Osprey bool   // as in LinkOptions
 	Engine Engine
 	Out    string // the folder to fill with the engine's output; it must be empty or absent
 
@@ -124,6 +125,8 @@ func Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) erro
 	switch {
 	case opts.Backstop > 0 && time.Since(start) >= opts.Backstop:
 		return ErrBackstop
+	case ctx.Err() != nil && opts.Engine != KLEE && state != nil && state.Success():
+		return nil // the built-in engine has said so itself
 	case ctx.Err() != nil:
 		return finding.MarkIncomplete(opts.Out, finding.ReasonInterrupted)
 	case limited.Err() != nil:
