@@ -81,8 +81,10 @@ func (c *checker) restrict(pos diag.Pos, fn *builtin.Func, vars []*core.Type, ar
 		} else {
 			c.expect(pos, vars[0], source.Elem())
 		}
-	case "Channel", "test":
+	case "Channel":
 		c.demand(pos, pinned, "", vars[0])
+	case "test":
+		c.demand(pos, reportable, fn.Name, vars[0])
 	}
 	if fn.Class == "" {
 		return

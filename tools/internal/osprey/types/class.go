@@ -7,6 +7,7 @@ import (
 	"rules_hunt/tools/internal/osprey/builtin"
 	"rules_hunt/tools/internal/osprey/core"
 	"rules_hunt/tools/internal/osprey/diag"
+	"rules_hunt/tools/internal/osprey/syntax"
 )
 
 // The classes that operators and statements ask for, beside those of builtins.
@@ -14,6 +15,8 @@ const (
 	addable      builtin.Class = "addable"
 	ordered      builtin.Class = "ordered"
 	floatOperand builtin.Class = "float operand"
+	// reportable admits what a test's body may give: anything but a Verdict of the wrong shape.
+	reportable builtin.Class = "reportable"
 	// pinned admits every type. It marks one that the code depends on, so that a
 	// value computed once is not used at several.
 	pinned builtin.Class = "pinned"
@@ -94,6 +97,10 @@ func (c *checker) solveClass(k *constraint, u urgency) bool {
 		return u == final
 	case name == pinned:
 		c.eachVar(t, func(v *core.Type) { c.derive(k, pinned, v) })
+	case name == reportable:
+		if t.Kind == core.KindData && syntax.BaseName(t.Data.Name) == "Verdict" && !isVerdict(t.Data) {
+			c.errorf(k.pos, "`test` needs a Verdict of exactly Pass, Fail and Skip, each with at most one field")
+		}
 	case isFieldless:
 		if t.IsRecord() && t.Data.Variants[0].Field(field) != nil {
 			c.errorf(k.pos, "`.%s(…)` could be the field of %s or the function: annotate the receiver's type", field, t)
@@ -102,6 +109,13 @@ func (c *checker) solveClass(k *constraint, u urgency) bool {
 		c.errorf(k.pos, "`%s` needs %s, found %s", k.user, rule.describe, t)
 	}
 	return true
+}
+
+func isVerdict(data *core.Data) bool {
+	states := mapped(data.Variants, func(v *core.Variant) string { return syntax.BaseName(v.Name) })
+	slices.Sort(states)
+	return slices.Equal(states, []string{"Fail", "Pass", "Skip"}) &&
+		!slices.ContainsFunc(data.Variants, func(v *core.Variant) bool { return len(v.Fields) > 1 })
 }
 
 // admits reports whether t is in the class, leaving a constraint on each variable in it.

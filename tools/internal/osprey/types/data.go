@@ -94,7 +94,7 @@ func (c *checker) update(e *syntax.Construct) core.Expr {
 	base := c.expr(&syntax.Ident{At: e.At, Name: e.Name}, nil)
 	args := []core.Expr{base}
 	for _, init := range e.Fields {
-		t := c.fieldType(init.Pos, typeOf(base), init.Name)
+		t := c.fieldType(init.Pos, typeOf(base), init.Name, fieldUpdate)
 		if !c.awaited(t) {
 			args = append(args, c.expr(init.Value, t))
 			continue
@@ -109,10 +109,17 @@ func (c *checker) update(e *syntax.Construct) core.Expr {
 	return c.builder(e.Pos).overload(typeOf(base), func(b builder, _ *core.Type, args []core.Expr) core.Expr {
 		t := typeOf(args[0])
 		stmts := mapped(args, func(arg core.Expr) core.Stmt { return core.Stmt{Var: temp(typeOf(arg)), Value: arg} })
+		if !b.current() {
+			stmts = stmts[:1] // 0.16 evaluates the fields in their declared order
+		}
 		variant := t.Data.Variants[0]
 		fields := mapped(variant.Fields, func(f *core.Field) core.Expr {
 			if i := slices.IndexFunc(e.Fields, func(init syntax.FieldInit) bool { return init.Name == f.Name }); i >= 0 {
-				return b.convert(b.ref(stmts[i+1].Var), flatten(t.FieldType(f)))
+				value := args[i+1]
+				if b.current() {
+					value = b.ref(stmts[i+1].Var)
+				}
+				return b.convert(value, flatten(t.FieldType(f)))
 			}
 			return b.project(b.ref(stmts[0].Var), f.Name)
 		})
@@ -144,15 +151,15 @@ func (c *checker) rowValue(pos diag.Pos, names []string, values []syntax.Expr) c
 }
 
 func (c *checker) field(pos diag.Pos, record core.Expr, name string) core.Expr {
-	t := c.fieldType(pos, typeOf(record), name)
+	t := c.fieldType(pos, typeOf(record), name, "")
 	return c.builder(pos).overload(t, func(b builder, _ *core.Type, args []core.Expr) core.Expr {
 		return b.project(args[0], name)
 	}, record)
 }
 
-func (c *checker) fieldType(pos diag.Pos, record *core.Type, name string) *core.Type {
+func (c *checker) fieldType(pos diag.Pos, record *core.Type, name, user string) *core.Type {
 	out := c.fresh()
-	c.require(&constraint{kind: hasField, name: name, in: []*core.Type{record}, out: out, pos: pos})
+	c.require(&constraint{kind: hasField, name: name, user: user, in: []*core.Type{record}, out: out, pos: pos})
 	return out
 }
 
@@ -171,6 +178,10 @@ func (c *checker) solveField(k *constraint, u urgency) bool {
 			c.errorf(k.pos, "%s has no field `%s`", t, k.name)
 			c.suggest(k.name, fieldNames(t.Data.Variants[0]))
 		}
+	case t.Kind == core.KindData && inEveryVariant(t.Data, k.name) && (k.user != fieldUpdate || len(t.Data.Variants) == 1):
+		for _, v := range t.Data.Variants {
+			c.expect(k.pos, k.out, t.FieldType(v.Field(k.name)))
+		}
 	case t.Kind == core.KindAny:
 		c.errorf(k.pos, "cannot read the field `%s` of an `any`: an erased value is read only by matching its structure", k.name)
 	default:
@@ -180,6 +191,10 @@ func (c *checker) solveField(k *constraint, u urgency) bool {
 		}
 	}
 	return true
+}
+
+func inEveryVariant(data *core.Data, field string) bool {
+	return len(data.Variants) > 0 && !slices.ContainsFunc(data.Variants, func(v *core.Variant) bool { return v.Field(field) == nil })
 }
 
 // defaultRecord picks a type for a value of which only some fields are known:

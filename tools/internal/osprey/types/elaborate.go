@@ -17,9 +17,28 @@ func (b builder) arithmetic(op string, t *core.Type, x, y core.Expr) core.Expr {
 	if !typeOf(x).IsResult() && !typeOf(y).IsResult() {
 		return b.plainArithmetic(op, t, x, y)
 	}
-	return b.andThen(t, x, func(x core.Expr) core.Expr {
-		return b.andThen(t, y, func(y core.Expr) core.Expr { return b.succeed(t, b.plainArithmetic(op, t, x, y)) })
-	})
+	chain := func(x, y core.Expr) core.Expr {
+		return b.andThen(t, x, func(x core.Expr) core.Expr {
+			return b.andThen(t, y, func(y core.Expr) core.Expr { return b.succeed(t, b.plainArithmetic(op, t, x, y)) })
+		})
+	}
+	if !typeOf(x).IsResult() || inert(y) {
+		return chain(x, y)
+	}
+	return b.withBoth(x, y, chain) // the right operand runs even if the left has failed
+}
+
+// inert reports whether it is certain that skipping e changes nothing.
+func inert(e core.Expr) bool {
+	switch e := e.(type) {
+	case *core.Lit, *core.VarRef:
+		return true
+	case *core.Project:
+		return inert(e.Record)
+	case *core.Arith:
+		return e.Type.IsResult() && inert(e.Args[0]) && inert(e.Args[len(e.Args)-1])
+	}
+	return false
 }
 
 // plainArithmetic takes operands that are not Results. t is the type of an operation that can fail.
@@ -117,6 +136,17 @@ func (b builder) show(_ *core.Type, args []core.Expr) core.Expr {
 
 func (b builder) project(record core.Expr, name string) core.Expr {
 	t := typeOf(record)
-	field := t.Data.Variants[0].Field(name)
-	return &core.Project{Node: b.node(t.FieldType(field)), Record: record, Field: field}
+	if t.IsRecord() {
+		field := t.Data.Variants[0].Field(name)
+		return &core.Project{Node: b.node(t.FieldType(field)), Record: record, Field: field}
+	}
+	return b.match(record, mapped(t.Data.Variants, func(variant *core.Variant) core.Case {
+		v := temp(t.FieldType(variant.Field(name)))
+		return b.when(&core.VariantPattern{Type: t, Variant: variant, Fields: mapped(variant.Fields, func(f *core.Field) core.Pattern {
+			if f.Name == name {
+				return &core.BindPattern{Var: v}
+			}
+			return &core.BindPattern{}
+		})}, b.ref(v))
+	})...)
 }

@@ -137,12 +137,13 @@ func (c *checker) mergeDuplicates(mark int) {
 	type key struct {
 		kind   constraintKind
 		name   string
+		update bool
 		effect *core.Effect
 		in     [2]*core.Type
 	}
 	first := map[key]*constraint{}
 	for _, k := range c.pending[mark:] {
-		id := key{kind: k.kind, name: k.name, effect: k.effect}
+		id := key{kind: k.kind, name: k.name, update: k.user == fieldUpdate, effect: k.effect}
 		if len(k.in) > len(id.in) {
 			continue
 		}
