@@ -12,7 +12,9 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"runtime/pprof"
+	"sync"
 	"syscall"
 	"time"
 
@@ -111,14 +113,25 @@ func (c *command) haltWhenDue(engine *exec.Engine, start time.Time, signals <-ch
 	}
 }
 
-// ballast makes a small heap look larger, so that it is collected less often. Its pages are never touched.
-var ballast []byte
-
 // tuneRuntime keeps the process, garbage collector included, to the CPUs and memory that it was given.
 func (c *command) tuneRuntime() {
 	runtime.GOMAXPROCS(min(c.Workers, runtime.NumCPU()))
-	ballast = make([]byte, 16<<20)
 	if c.MaxMemory > 0 {
 		debug.SetMemoryLimit(int64(c.MaxMemory) + 192<<20)
 	}
+	startPacing.Do(func() { paceCollector(0) })
+}
+
+var startPacing sync.Once
+
+// leastGarbage is how much garbage may gather before a collection, however small the heap is.
+const leastGarbage = 12 << 20
+
+// paceCollector sets the next collection's goal, and arranges to be called again after it.
+func paceCollector(int) {
+	const defaultGoal = 4 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(max(100, 100*leastGarbage/max(live[0].Value.Uint64(), defaultGoal))))
+	runtime.AddCleanup(new([64]byte), paceCollector, 0)
 }

@@ -83,7 +83,8 @@ func (l *lane) runRound(quantum int64) {
 		default:
 			return
 		}
-		l.yieldAt = l.instructions + min(sliceSteps, end-l.steps())
+		start := l.steps()
+		l.yieldAt = l.instructions + min(sliceSteps, end-start)
 		if s := l.state; l.runSlice() {
 			l.retire(s)
 		} else if s.seed != nil {
@@ -91,6 +92,7 @@ func (l *lane) runRound(quantum int64) {
 		} else {
 			l.pool.Push(s, l.placeOf(s))
 		}
+		l.pool.Spend(l.steps() - start)
 		l.pool.Release()
 		l.state = nil
 		if l.phase == dividing && l.pool.Len() >= l.frontier() {

@@ -29,7 +29,7 @@ type Strategy []Method
 
 // Default finishes subtrees, which keeps the pool small, and yet gives every shallow fork and every
 // place in the code its turn.
-var Default = Strategy{DepthFirst, Coverage, DepthFirst, RandomPath}
+var Default = Strategy{Coverage, RandomPath, DepthFirst}
 
 // names has our spellings and KLEE's, whose weighted searchers map to the nearest method.
 var names = map[string]Strategy{
@@ -105,6 +105,7 @@ func (q *queue[T]) remove(e *entry[T], view int) {
 type Pool[T any] struct {
 	strategy Strategy
 	turn     int
+	credit   int64 // the steps left in this turn
 	random   *rand.Rand
 	count    int
 	ages     queue[T]
@@ -151,8 +152,14 @@ func (p *Pool[T]) Push(item T, place Place) {
 // that was unreached when its item was pushed.
 func (p *Pool[T]) Pop(stillUnreached func(key uint64) bool) T {
 	p.Release()
-	method := p.strategy[p.turn%len(p.strategy)]
-	p.turn++
+	method := DepthFirst
+	if p.credit <= 0 {
+		method = p.strategy[p.turn%len(p.strategy)]
+		p.turn++
+		if slices.Contains(p.strategy, DepthFirst) {
+			p.credit = burstSteps
+		}
+	}
 	var e *entry[T]
 	if p.sites != nil {
 		e = p.sites.urgent(stillUnreached)
@@ -173,6 +180,13 @@ func (p *Pool[T]) Pop(stillUnreached func(key uint64) bool) T {
 	}
 	return p.remove(e)
 }
+
+// burstSteps is how long a strategy that has DepthFirst stays in the subtree that a turn picked.
+// Without it, cheap paths would leave a trail of waiting items at every turn.
+const burstSteps = 8000
+
+// Spend says how many steps the item that Pop returned has taken.
+func (p *Pool[T]) Spend(steps int64) { p.credit -= steps }
 
 // Release says that the item that Pop returned has ended or been pushed back.
 func (p *Pool[T]) Release() {

@@ -68,6 +68,7 @@ func TestEveryItemComesOutOnce(t *testing.T) {
 				pushed++
 			case choice < 7:
 				out = append(out, p.Pop(always))
+				p.Spend(random.Int64N(2 * burstSteps))
 			default:
 				p.Release()
 				item, _ := p.TakeOldest()
