@@ -53,7 +53,7 @@ type (
 		Elems []Expr
 	}
 
-	// MapLit is `{ "k": v }`, or ML's `[k => v]` and `[=>]`. `{}` is an empty Block.
+	// MapLit is `{ "k": v }`, or ML's `[k => v]`, `[=>]` and `{}`. The Default flavor's `{}` is an empty Block.
 	MapLit struct {
 		At
 		Entries []MapEntry

@@ -184,7 +184,7 @@ func (p *mlParser) application() Expr {
 	var typeArgs []Type
 	if head, ok := x.(*Ident); ok {
 		typeArgs = p.headTypeArgs()
-		if !p.lineEnded() && p.is("(") && p.peek(1).isWord() && p.peek(2).is("=") {
+		if p.atFieldList() {
 			x, typeArgs = p.selectors(&Construct{at, head.Name, typeArgs, p.fieldInits()}), nil
 		} else if typeArgs != nil {
 			p.only(DialectCurrent, at, "a call with type arguments")
@@ -210,6 +210,11 @@ func (p *mlParser) application() Expr {
 		spine.Spine++
 	}
 	return x
+}
+
+// atFieldList reports whether the cursor is at `(field = …`.
+func (p *mlParser) atFieldList() bool {
+	return !p.lineEnded() && p.is("(") && p.peek(1).isWord() && p.peek(2).is("=")
 }
 
 // headTypeArgs parses the `<int>` of `f<int> x` and `Box<int>(…)`.
@@ -270,7 +275,10 @@ func (p *mlParser) atom() Expr {
 		return p.collection()
 	case p.is("{"):
 		p.only(DialectCurrent, at, "a record in braces")
-		return &RecordLit{at, p.fieldInits()}
+		if fields := p.fieldInits(); fields != nil {
+			return &RecordLit{at, fields}
+		}
+		return &MapLit{At: at}
 	case p.accept("("):
 		if p.accept(")") {
 			return &UnitLit{at}
@@ -403,5 +411,9 @@ func (p *mlParser) atomPattern() Pattern {
 	case p.is("{"):
 		return p.recordPattern("=", p.pattern)
 	}
-	return namePattern(p.at(), p.path("a pattern"))
+	at, name := p.at(), p.path("a pattern")
+	if IsUpper(name) && p.atFieldList() {
+		return &CtorPat{At: at, Name: name, Fields: p.recordPattern("=", p.pattern).Fields}
+	}
+	return namePattern(at, name)
 }

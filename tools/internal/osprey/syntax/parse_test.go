@@ -103,6 +103,7 @@ var twins = [][2]string{
 	{`m = ["k" => 1]`, `let m = { "k": 1 }`},
 	{"fs = [\\x => x]", "let fs = [|x| => x]"},
 	{"match r\n    Success v => v\n    A (B x) | [_, ...t] => 0\n    { a, .. } => a", "match r { Success(v) => v A(B(x)) | [_, ...t] => 0 { a, .. } => a }"},
+	{"match r\n    Error(message = Over by) => by\n    Node P(x = 0) _ => 0", "match r { Error { message: Over(by) } => by Node(P { x: 0 }, _) => 0 }"},
 	{"x = handle E\n    put v => n := v\nin f ()", "let x = handle E put v => { n = v } in f()"},
 	{"f () =\n    z\n    handle E\n        get => resume 1\n    use a <- g 1\n    a", "fn f() = { z\nhandle E { get => resume(1) }\nuse a <- g(1)\na }"},
 	{"h = handler E\n    return v => v\nperform E.op 1 2\nperform E.op ()", "let h = handler E { return v => v }\nperform E.op(1, 2)\nperform E.op()"},

@@ -154,7 +154,7 @@ func (p *parser) noteNested(slots []Pattern) {
 	}
 }
 
-// recordPattern parses `{ a, b: p, .. }`, where mark stands between a field and its pattern.
+// recordPattern parses `{ a, b: p, .. }` or ML's `(a = p)`, where mark stands between a field and its pattern.
 func (p *parser) recordPattern(mark string, element func() Pattern) *RecordPat {
 	record := &RecordPat{At: p.at()}
 	p.list(func() {
