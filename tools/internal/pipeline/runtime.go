@@ -41,7 +41,7 @@ var (
 	// The engines check every access themselves, so UBSan's pointer checks would only cost steps.
 	modelFlags = slices.Concat(bitcodeFlags, []string{
 		"-fno-sanitize=null,alignment,pointer-overflow",
-		"-nostdlibinc", "-isystem", "./libc/include", "-DOSP_SYMBOLIC",
+		"-isystem", "./libc/include", "-DOSP_SYMBOLIC",
 	})
 	// A hosted build sees the real C library's headers first, and ours only for klee/klee.h.
 	hostedFlags = []string{"-idirafter", "./libc/include"}
