@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rules_hunt/tools/internal/osprey/core"
@@ -24,15 +25,28 @@ func (r request) String() string {
 }
 
 // site says where some code needs a request answered: at its own expression, and at the source.
-type site struct{ here, origin diag.Pos }
+type site struct {
+	here, origin diag.Pos
+	args         value // the functions among the operation's arguments
+}
 
 // requests is what some code may leave to the handlers around it.
 type requests map[request]site
 
 func (rs requests) add(r request, s site) {
-	if _, ok := rs[r]; !ok {
-		rs[r] = s
+	if earlier, ok := rs[r]; ok {
+		s = site{earlier.here, earlier.origin, union(earlier.args, s.args)}
 	}
+	rs[r] = s
+}
+
+// size grows whenever add has told rs something new.
+func (rs requests) size() int {
+	n := len(rs)
+	for _, s := range rs {
+		n += len(s.args)
+	}
+	return n
 }
 
 func (rs requests) sorted() []request {
@@ -101,6 +115,14 @@ func (a *activation) handle(e *core.Handle, out requests) value {
 	}
 	inner := requests{}
 	result := a.eval(e.Body, inner)
+	for _, arm := range e.Arms {
+		for i, param := range arm.Params {
+			a.write(param, load(inner[request{arm.Op, key}].args, strconv.Itoa(i), param.Type))
+		}
+		if arm.Control() {
+			a.resumed[arm.Continuation] = request{arm.Op, key}
+		}
+	}
 	maps.DeleteFunc(inner, func(r request, _ site) bool { return answers(r) })
 	if e.Return != nil {
 		a.env[e.ReturnVar] = result
@@ -113,6 +135,8 @@ func (a *activation) handle(e *core.Handle, out requests) value {
 		own := requests{}
 		if v := a.eval(arm.Body, own); arm.Control() {
 			result = union(result, v)
+		} else {
+			a.put(place{answers: request{arm.Op, key}}, v)
 		}
 		for _, r := range own.sorted() {
 			switch name := e.Effect.Name + "." + arm.Op.Name; {
