@@ -47,8 +47,9 @@ func langPrograms(t *testing.T, dialect builtin.Dialect, suffix string) []string
 }
 
 // hostCall matches an arm of host.osp: the input that selects it, and its builtin.
-// A capital selects one of the HTTP client's builtins, which a hunt models.
-var hostCall = regexp.MustCompile(`"(\w)" => print ?\((\w+)`)
+// A capital selects a request of the HTTP client, which a hunt models. The arms
+// that digits select need no host.
+var hostCall = regexp.MustCompile(`"([a-zA-Z])" => print ?\((\w+)`)
 
 func TestLanguage(t *testing.T) {
 	for _, dialect := range langDialects {
