@@ -1,61 +1,86 @@
 package llvm
 
-// A Location is a DILocation. Zero means none.
-type Location uintptr
+import "rules_hunt/tools/internal/engine/llvm/bitstream"
 
-// A Scope is a DISubprogram or a block inside one.
-type Scope uintptr
+// A Location is a place in the source.
+type Location = *metadata
 
-var (
-	debugLocation   = bind("InstructionGetDebugLoc")
-	debugLine       = bind("GetDebugLocLine")
-	subprogram      = bind("GetSubprogram")
-	locationLine    = bind("DILocationGetLine")
-	locationColumn  = bind("DILocationGetColumn")
-	locationScope   = bind("DILocationGetScope")
-	locationInlined = bind("DILocationGetInlinedAt")
-	scopeFile       = bind("DIScopeGetFile")
-	fileName        = bind("DIFileGetFilename")
-	metadataKind    = bind("GetMetadataKind")
-	metadataAsValue = bind("MetadataAsValue")
-	valueAsMetadata = bind("ValueAsMetadata")
-	metadataString  = bind("GetMDString")
-)
+// A Scope is a function or a block inside one.
+type Scope = *metadata
 
-// Location is where an instruction came from.
-func (v Value) Location() Location { return Location(debugLocation.call(uintptr(v))) }
+// metadata holds the fields of strings, files, scopes and locations that positions need.
+type metadata struct {
+	line, column int32
+	isFunction   bool
+	scope        *metadata
+	inlinedAt    *metadata
+	file, name   *metadata
+	text         []byte
+}
 
-// Subprogram is a function's scope, or zero.
-func (v Value) Subprogram() Scope { return Scope(subprogram.call(uintptr(v))) }
+// Location is where an instruction came from, or nil.
+func (v *valueNode) Location() Location { return v.location }
 
-// Line is where a function with a Subprogram begins.
-func (v Value) Line() int { return debugLine.int(uintptr(v)) }
+// Subprogram is a function's scope, or nil.
+func (v *valueNode) Subprogram() Scope { return v.symbol.subprogram }
 
-func (l Location) Line() int           { return locationLine.int(uintptr(l)) }
-func (l Location) Column() int         { return locationColumn.int(uintptr(l)) }
-func (l Location) Scope() Scope        { return Scope(locationScope.call(uintptr(l))) }
-func (l Location) InlinedAt() Location { return Location(locationInlined.call(uintptr(l))) }
+func (m *metadata) Line() int           { return int(m.line) }
+func (m *metadata) Column() int         { return int(m.column) }
+func (m *metadata) Scope() Scope        { return m.scope }
+func (m *metadata) InlinedAt() Location { return m.inlinedAt }
 
 // File is the name of the scope's source file, as the compiler was given it.
-func (s Scope) File() string {
-	file := scopeFile.call(uintptr(s))
-	if file == 0 {
+func (m *metadata) File() string {
+	if m == nil || m.file == nil || m.file.name == nil {
 		return ""
 	}
-	return fileName.text(file)
+	return string(m.file.name.text)
 }
 
 // FunctionName is the source name of the function that holds a scope.
-func (m *Module) FunctionName(s Scope) string {
-	const subprogramKind, parentOperand, nameOperand = 17, 1, 2
-	node := Value(metadataAsValue.call(m.context, uintptr(s)))
-	for metadataKind.int(valueAsMetadata.call(uintptr(node))) != subprogramKind {
-		if node = node.Operand(parentOperand); node == 0 {
-			return ""
+func (m *metadata) FunctionName() string {
+	for m != nil && !m.isFunction {
+		m = m.scope
+	}
+	if m == nil || m.name == nil {
+		return ""
+	}
+	return string(m.name.text)
+}
+
+// The records of the metadata block.
+const (
+	metadataName, metadataKind, metadataLocation, metadataNamedNode       = 4, 6, 7, 10
+	metadataFile, metadataSubprogram, metadataBlock, metadataBlockFile    = 16, 21, 22, 23
+	metadataStrings, metadataOfGlobal, metadataIndexOffset, metadataIndex = 35, 36, 38, 39
+)
+
+// optional resolves a metadata number that is stored plus one, with 0 for none.
+func (r *reader) optional(stored uint64) *metadata {
+	if stored == 0 {
+		return nil
+	}
+	return r.metadata.at(stored - 1)
+}
+
+func (r *reader) readMetadata(record *bitstream.Record) {
+	switch f := record.Fields; record.Code {
+	case metadataName, metadataKind, metadataNamedNode, metadataOfGlobal, metadataIndexOffset, metadataIndex:
+	case metadataStrings:
+		lengths, rest := bitstream.New(record.Blob[:f[1]]), record.Blob[f[1]:]
+		for range f[0] {
+			length := lengths.Variable(6)
+			r.metadata.define().text, rest = rest[:length], rest[length:]
 		}
+	case metadataLocation:
+		*r.metadata.define() = metadata{line: int32(f[1]), column: int32(f[2]), scope: r.metadata.at(f[3]), inlinedAt: r.optional(f[4])}
+	case metadataFile:
+		*r.metadata.define() = metadata{name: r.optional(f[1])}
+	case metadataSubprogram:
+		*r.metadata.define() = metadata{isFunction: true, name: r.optional(f[2]), file: r.optional(f[4]), line: int32(f[5])}
+	case metadataBlock, metadataBlockFile:
+		*r.metadata.define() = metadata{scope: r.optional(f[1]), file: r.optional(f[2])}
+	default:
+		r.metadata.skip()
 	}
-	if name := node.Operand(nameOperand); name != 0 {
-		return metadataString.text(uintptr(name))
-	}
-	return ""
 }

@@ -15,7 +15,7 @@ func (d *decoder) alloca(v llvm.Value) {
 	count := v.Operand(0)
 	d.define(v, d.compute(code.Instr{
 		Op: code.Alloca, Width: 64,
-		A: d.resize(d.scalar(count), d.widthOf(count), 64), C: code.Literal(d.module.Size(v.AllocatedType())),
+		A: d.resize(d.scalar(count), d.widthOf(count), 64), C: code.Literal(v.AllocatedType().Size()),
 	}))
 }
 

@@ -41,11 +41,11 @@ func (d *decoder) emitCall(v llvm.Value, callee *code.Function, pointer code.Ope
 		var offset, byValue uint64
 		if i >= fixed {
 			t := argument.Type()
-			if pointee := v.ArgumentType(i, d.byValue); pointee != 0 {
-				t, byValue = pointee, d.module.Size(pointee)
+			if pointee := v.ByValue(i); pointee != nil {
+				t, byValue = pointee, pointee.Size()
 			}
-			offset = alignUp(in.Extra.AreaSize, max(8, d.module.Alignment(t)))
-			in.Extra.AreaSize = offset + alignUp(d.module.Size(t), 8)
+			offset = alignUp(in.Extra.AreaSize, max(8, t.Alignment()))
+			in.Extra.AreaSize = offset + alignUp(t.Size(), 8)
 		}
 		for j, operand := range d.operands(argument) {
 			in.Extra.Args = append(in.Extra.Args, code.Argument{
@@ -108,7 +108,7 @@ func (d *decoder) startArguments(v llvm.Value) {
 
 func (d *decoder) nextArgument(v llvm.Value) {
 	cursor, s := d.displace(d.scalar(v.Operand(0)), vaListOverflow), d.shapeOf(v)
-	alignment := max(8, d.module.Alignment(v.Type()))
+	alignment := max(8, v.Type().Alignment())
 	address := d.binary(code.And, 64, d.displace(d.readScalar(cursor, 64), alignment-1), code.Literal(-alignment))
 	d.define(v, d.read(address, s)...)
 	d.writeScalar(cursor, 64, d.displace(address, alignUp(s.size, 8)))
@@ -183,5 +183,5 @@ func truncates(call llvm.Value) bool {
 		return false
 	}
 	kind := call.Operand(0).Initializer().Element(kindField)
-	return kind != 0 && kind.Kind() == llvm.IntValue && kind.Uint() <= lastTruncation
+	return kind != nil && kind.Kind() == llvm.IntValue && kind.Uint() <= lastTruncation
 }

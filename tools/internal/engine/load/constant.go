@@ -50,24 +50,24 @@ func (p *Program) shape(t llvm.Type) *shape {
 	switch s.kind {
 	case llvm.VoidType:
 	case llvm.IntegerType, llvm.PointerType, llvm.HalfType, llvm.FloatType, llvm.DoubleType, llvm.FP80Type, llvm.FP128Type:
-		s.leaves = []leaf{{width: int32(p.module.Bits(t))}}
+		s.leaves = []leaf{{width: int32(t.Bits())}}
 	case llvm.StructType:
 		for i := range t.NumFields() {
-			add(t.Field(i), p.module.FieldOffset(t, i))
+			add(t.Field(i), t.FieldOffset(i))
 		}
 	case llvm.ArrayType:
 		for i := range uint64(t.ArrayLen()) {
-			add(t.Element(), i*p.module.Size(t.Element()))
+			add(t.Element(), i*t.Element().Size())
 		}
 	case llvm.VectorType:
 		for i := range t.VectorLen() {
-			add(t.Element(), uint64(i*p.module.Bits(t.Element())/8))
+			add(t.Element(), uint64(i*t.Element().Bits()/8))
 		}
 	default:
 		panic(unsupported("a type that the engine does not know"))
 	}
 	if s.kind != llvm.VoidType {
-		s.size = p.module.Size(t)
+		s.size = t.Size()
 	}
 	p.shapes[t] = s
 	return s
@@ -89,7 +89,7 @@ func members(t llvm.Type) (int, bool) {
 
 func element(aggregate llvm.Value, i int) llvm.Value {
 	member := aggregate.Element(i)
-	if member == 0 {
+	if member == nil {
 		panic(unsupported("the constant " + aggregate.String()))
 	}
 	return member
@@ -105,7 +105,7 @@ func (p *Program) writeConstant(dst []byte, v llvm.Value) {
 	switch {
 	case !aggregate:
 		if width := p.shape(t).leaves[0].width; width > 64 {
-			bytes := p.wideConstant(v, width).Bytes()
+			bytes := p.wideConstant(v).Bytes()
 			slices.Reverse(bytes)
 			copy(dst, bytes)
 		} else {
@@ -115,14 +115,14 @@ func (p *Program) writeConstant(dst []byte, v llvm.Value) {
 		}
 	case t.Kind() == llvm.StructType:
 		for i := range count {
-			p.writeConstant(dst[p.module.FieldOffset(t, i):], element(v, i))
+			p.writeConstant(dst[t.FieldOffset(i):], element(v, i))
 		}
 	case t.Kind() == llvm.VectorType && p.shape(t).packed():
 		panic(unsupported("a vector of bits in a global"))
-	case kind == llvm.DataArrayValue && p.module.Size(t.Element()) == 1:
+	case kind == llvm.DataArrayValue && t.Element().Size() == 1:
 		copy(dst, v.Bytes())
 	default:
-		stride := p.module.Size(t.Element())
+		stride := t.Element().Size()
 		for i := range count {
 			p.writeConstant(dst[uint64(i)*stride:], element(v, i))
 		}
@@ -130,24 +130,18 @@ func (p *Program) writeConstant(dst []byte, v llvm.Value) {
 }
 
 // wideConstant evaluates a scalar constant of more than 64 bits.
-func (p *Program) wideConstant(v llvm.Value, width int32) *big.Int {
-	if v.Kind() == llvm.FloatValue {
-		v = p.module.FloatBits(v)
-	}
-	if v.Kind() != llvm.IntValue {
+func (p *Program) wideConstant(v llvm.Value) *big.Int {
+	if v.Kind() != llvm.IntValue && v.Kind() != llvm.FloatValue {
 		panic(unsupported("the constant " + v.String()))
 	}
-	n := v.BigInt()
-	return n.Mod(n, new(big.Int).Lsh(big.NewInt(1), uint(width)))
+	return v.BigInt()
 }
 
 // constant evaluates a scalar constant of at most 64 bits.
 func (p *Program) constant(v llvm.Value) uint64 {
 	switch v.Kind() {
-	case llvm.IntValue:
+	case llvm.IntValue, llvm.FloatValue:
 		return v.Uint()
-	case llvm.FloatValue:
-		return p.module.FloatBits(v).Uint()
 	case llvm.NullValue, llvm.UndefValue, llvm.PoisonValue:
 		return 0
 	case llvm.GlobalValue, llvm.FunctionValue:
@@ -202,14 +196,14 @@ func (p *Program) walkIndices(gep llvm.Value, visit func(index llvm.Value, strid
 				index = element(index, 0) // a vector of equal field numbers
 			}
 			field := int(index.Uint())
-			offset += p.module.FieldOffset(t, field)
+			offset += t.FieldOffset(field)
 			t = t.Field(field)
 			continue
 		}
 		if i > 1 {
 			t = t.Element()
 		}
-		if stride := p.module.Size(t); index.Kind() == llvm.IntValue && p.shape(index.Type()).leaves[0].width <= 64 {
+		if stride := t.Size(); index.Kind() == llvm.IntValue && p.shape(index.Type()).leaves[0].width <= 64 {
 			offset += signExtend(index.Uint(), p.shape(index.Type()).leaves[0].width) * stride
 		} else {
 			visit(index, stride)

@@ -67,7 +67,7 @@ func (p *Program) decode(f *code.Function) *code.Body {
 	}
 	body := d.draft.Finish(p.segments.Load())
 	body.Function, body.FrameSize, body.Variadic = f, d.frameSize, source.value.ContentType().Variadic()
-	body.Optimized = len(d.variables) == 0 && (!source.value.Has(p.noInline) || source.sites[0].Opcode() != llvm.Alloca)
+	body.Optimized = len(d.variables) == 0 && (!source.value.NoInline() || source.sites[0].Opcode() != llvm.Alloca)
 	return body
 }
 
@@ -92,8 +92,8 @@ func (d *decoder) prologue(function llvm.Value, entry []llvm.Value) {
 		}
 	}
 	for i, param := range params {
-		if t := function.ParamType(i, d.byValue); t != 0 {
-			size := d.module.Size(t)
+		if t := function.ByValue(i); t != nil {
+			size := t.Size()
 			private := d.compute(code.Instr{Op: code.Alloca, Width: 64, A: code.Literal(1), C: code.Literal(size)})
 			d.callHelper(CopyHelper, private, d.scalar(param), code.Literal(size))
 			d.values[param] = []code.Operand{private}
@@ -204,7 +204,7 @@ func (d *decoder) operands(v llvm.Value) []code.Operand {
 		}
 		return operands
 	case s.leaves[0].width > 64:
-		return []code.Operand{d.literal(d.wideConstant(v, s.leaves[0].width), s.leaves[0].width)}
+		return []code.Operand{d.literal(d.wideConstant(v), s.leaves[0].width)}
 	}
 	operands := []code.Operand{code.Literal(d.constant(v))}
 	d.values[v] = operands

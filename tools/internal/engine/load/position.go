@@ -19,23 +19,23 @@ func (p *Program) Locate(f *code.Function, site int32) []Position {
 	// Code that the compiler made up has no line: it borrows the next one, or else the function's.
 	var location llvm.Location
 	for _, instruction := range source.sites[site:min(int(site)+3, len(source.sites))] {
-		if l := instruction.Location(); l != 0 && l.Line() != 0 {
+		if l := instruction.Location(); l != nil && l.Line() != 0 {
 			location = l
 			break
 		}
 	}
-	if location == 0 {
+	if location == nil {
 		position := Position{Function: f.Name}
-		if scope := source.value.Subprogram(); scope != 0 {
-			position.File, position.Line = p.file(scope), source.value.Line()
+		if scope := source.value.Subprogram(); scope != nil {
+			position.File, position.Line = p.file(scope), scope.Line()
 		}
 		return []Position{position}
 	}
 	var positions []Position
-	for ; location != 0; location = location.InlinedAt() {
+	for ; location != nil; location = location.InlinedAt() {
 		position := Position{Function: f.Name, File: p.file(location.Scope()), Line: location.Line(), Column: location.Column()}
-		if location.InlinedAt() != 0 {
-			position.Function = p.module.FunctionName(location.Scope())
+		if location.InlinedAt() != nil {
+			position.Function = location.Scope().FunctionName()
 		}
 		positions = append(positions, position)
 	}
@@ -49,13 +49,13 @@ func (p *Program) Lines(f *code.Function) []Position {
 	source := p.source(f)
 	lines := make([]Position, len(source.sites))
 	current := Position{Function: f.Name}
-	if scope := source.value.Subprogram(); scope != 0 {
+	if scope := source.value.Subprogram(); scope != nil {
 		current.File = p.file(scope)
 	}
 	var previous llvm.Location
 	for i, instruction := range source.sites {
-		if location := instruction.Location(); location == 0 {
-			current.Line, previous = 0, 0
+		if location := instruction.Location(); location == nil {
+			current.Line, previous = 0, nil
 		} else if location != previous {
 			current.File, current.Line, previous = p.file(location.Scope()), location.Line(), location
 		}

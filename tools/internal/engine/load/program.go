@@ -28,15 +28,13 @@ type Program struct {
 	segments atomic.Int32
 	byName   map[string]*code.Function
 
-	mu        sync.Mutex // guards LLVM and all below
+	mu        sync.Mutex // guards all below
 	module    *llvm.Module
 	sources   []source // by function index
 	functions map[llvm.Value]*code.Function
 	addresses map[llvm.Value]uint64
 	shapes    map[llvm.Type]*shape
 	files     map[llvm.Scope]string
-	byValue   llvm.Attribute
-	noInline  llvm.Attribute
 }
 
 // A Global is a global variable.
@@ -54,12 +52,9 @@ type source struct {
 	sites []llvm.Value
 }
 
-// Open reads a .ll or .bc file with the LLVM library at libLLVM.
+// Open reads a .ll or .bc file; the former needs the LLVM library at libLLVM.
 func Open(libLLVM, path string) (*Program, error) {
-	if err := llvm.Open(libLLVM); err != nil {
-		return nil, err
-	}
-	module, err := llvm.Parse(path)
+	module, err := llvm.Parse(libLLVM, path)
 	if err != nil {
 		return nil, err
 	}
@@ -70,24 +65,18 @@ func Open(libLLVM, path string) (*Program, error) {
 		addresses: map[llvm.Value]uint64{},
 		shapes:    map[llvm.Type]*shape{},
 		files:     map[llvm.Scope]string{},
-		byValue:   llvm.AttributeNamed("byval"),
-		noInline:  llvm.AttributeNamed("noinline"),
 	}
 	for value := range module.Functions() {
 		p.declare(value, value.Name())
 	}
 	for _, name := range helpers {
-		p.declare(0, name)
+		p.declare(nil, name)
 	}
 	if err := p.readGlobals(); err != nil {
-		module.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return p, nil
 }
-
-// Close frees the module. Nothing may be decoded or located afterwards.
-func (p *Program) Close() { p.module.Close() }
 
 // The functions that decoded code calls in place of some intrinsics, whatever the module defines.
 const (
@@ -100,11 +89,11 @@ const (
 var helpers = []string{CopyHelper, MoveHelper, FillHelper, UndefineHelper}
 
 func (p *Program) declare(value llvm.Value, name string) {
-	f := &code.Function{Name: name, Index: len(p.Functions), Defined: value != 0 && !value.IsDeclaration()}
+	f := &code.Function{Name: name, Index: len(p.Functions), Defined: value != nil && !value.IsDeclaration()}
 	p.Functions = append(p.Functions, f)
 	p.sources = append(p.sources, source{value: value})
 	p.byName[name], p.functions[value] = f, f
-	if p.addresses[value] = Address(f); value != 0 && !f.Defined && value.IsExternalWeak() {
+	if p.addresses[value] = Address(f); value != nil && !f.Defined && value.IsExternalWeak() {
 		p.addresses[value] = 0
 	}
 }
@@ -170,7 +159,7 @@ func (p *Program) readGlobals() error {
 		if global.Missing = value.IsDeclaration(); global.Missing {
 			continue
 		}
-		if global.Size = p.module.Size(value.ContentType()); global.Size > memory.MaxSize {
+		if global.Size = value.ContentType().Size(); global.Size > memory.MaxSize {
 			return fmt.Errorf("global %s is larger than 2 GiB", global.Name)
 		}
 		if initial := value.Initializer(); initial.Kind() != llvm.ZeroValue {
@@ -197,7 +186,7 @@ func describesCheck(global llvm.Value) (found bool) {
 
 // byPriority reads the list of constructors or of destructors.
 func (p *Program) byPriority(list llvm.Value) (functions []*code.Function) {
-	if list == 0 || list.IsDeclaration() {
+	if list == nil || list.IsDeclaration() {
 		return nil
 	}
 	entries := make([]llvm.Value, list.ContentType().ArrayLen())
