@@ -4,6 +4,6 @@
 
 #define IS_FREE_DRAW(name, seed) (hunt_witness_find(name, &(uint32_t){0}) != NULL)
 
-#include "../libc/clock.c"
-#include "../libc/entropy.c"
-#include "../libc/objects.c"
+#include "../libc/shared/clock.h"
+#include "../libc/shared/entropy.h"
+#include "../libc/shared/objects.h"

@@ -10,6 +10,8 @@
 
 #include "include/klee/klee.h"
 
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+
 #define HUNT_INLINE static inline __attribute__((always_inline, unused))
 
 // symbolic: whether an engine is running this code and `value` is not a

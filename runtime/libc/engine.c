@@ -1,6 +1,5 @@
 // The model's oracles, its private memory, and the ways in which it turns a
 // symbolic value into a constant.
-#include <malloc.h>
 #include <string.h>
 
 #include "model.h"
@@ -12,8 +11,11 @@ void hunt_fail(const char *finding_class, const char *message) {
   klee_report_error(__FILE__, __LINE__, message, hunt_joined(finding_class, ".err"));
 }
 
+// The link makes this memalign, after it has applied any wrappers.
+void *hunt_private_memalign(size_t alignment, size_t size);
+
 static void *zeroed(size_t size) {
-  void *block = memalign(16, size > 0 ? size : 1);
+  void *block = hunt_private_memalign(16, size > 0 ? size : 1);
   if (block == NULL) {
     klee_report_error(__FILE__, __LINE__, "a block too large for the model", "unmodelled.err");
   }

@@ -1,5 +1,5 @@
 // stdlib.h: sorting, integers and allocation. The engines supply malloc,
-// calloc, realloc, memalign and free.
+// calloc, realloc, memalign, aligned_alloc and free.
 #include <errno.h>
 #include <inttypes.h>
 #include <malloc.h>
@@ -107,7 +107,6 @@ void *reallocarray(void *block, size_t count, size_t size) {
   return realloc(block, total);
 }
 
-void *aligned_alloc(size_t alignment, size_t size) { return memalign(alignment, size); }
 void *valloc(size_t size) { return memalign(4096, size); }
 
 int posix_memalign(void **result, size_t alignment, size_t size) {

@@ -1,7 +1,6 @@
-// string.h and strings.h. The engines supply memcpy, memmove and memset.
+// string.h and strings.h. The engines supply memcpy, memmove, memset and memcmp.
 //
-// A loop that may not read past a terminator forks at most once for each byte;
-// one that may read all its bytes does not fork at all.
+// A loop forks at most once for each byte, and never reads past a terminator.
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -9,24 +8,6 @@
 #include "model.h"
 
 typedef const uint8_t *bytes;
-
-int memcmp(const void *left, const void *right, size_t size) {
-  bytes a = left, b = right;
-  uint64_t difference = 0, tied = 1;
-  for (size_t i = 0; i < size; i++) {
-    if (known_false(tied)) { // the rest must still be there, as ASan demands
-      (void)((const volatile uint8_t *)a)[size - 1];
-      (void)((const volatile uint8_t *)b)[size - 1];
-      break;
-    }
-    difference = pick(tied, (uint64_t)a[i] - b[i], difference);
-    tied &= a[i] == b[i];
-  }
-  // Written so that `== 0` simplifies to the conjunction of the equalities.
-  return (int)pick(tied, 0, pick((int64_t)difference < 0, UINT64_MAX, 1));
-}
-
-int bcmp(const void *left, const void *right, size_t size) { return memcmp(left, right, size); }
 
 void *memchr(const void *block, int c, size_t size) {
   for (size_t i = 0; i < size; i++) {

@@ -67,6 +67,7 @@ osp_value osp_int_to_string(osp_value number);
 osp_value osp_float_to_string(osp_value number);
 osp_value osp_bool_to_string(osp_value truth);
 osp_value osp_string_concat(osp_value left, osp_value right);
+osp_value osp_string_quote(osp_value text); // as a literal, in double quotes
 osp_value osp_print(osp_value text);
 osp_value osp_input(void);
 

@@ -21,6 +21,8 @@ osp_value osp_sym_float(osp_value name) {
 osp_value osp_sym_int(osp_value name) {
   uint64_t word = osp_sym_float(name);
   prefer(name, word < 10);
+  prefer(name, word + 10 <= 20);
+  prefer(name, word + 100 <= 200);
   prefer(name, word + 1000 <= 2000);
   return word;
 }

@@ -160,6 +160,30 @@ osp_value osp_pad_end(osp_value text, osp_value length, osp_value fill) {
   return osp_success(osp_string_concat(text, osp_defer(padding, text, length, fill)));
 }
 
+static osp_value escape(osp_value text, osp_value unused_a, osp_value unused_b) {
+  static const char special[] = "\"\\\n\r\t\x1b", letters[] = "\"\\nrte";
+  (void)unused_a, (void)unused_b;
+  osp_span span = osp_view(text);
+  osp_buffer out = {0};
+  for (uint64_t at = 0; has(&span, at); at++) {
+    uint64_t letter = 0;
+    for (size_t i = 0; i < sizeof special - 1; i++) {
+      letter = pick(span.bytes[at] == (uint8_t)special[i], (uint8_t)letters[i], letter);
+    }
+    if (letter != 0) {
+      osp_buffer_add_byte(&out, '\\');
+      osp_buffer_add_byte(&out, letter);
+    } else {
+      osp_buffer_add_byte(&out, span.bytes[at]);
+    }
+  }
+  return osp_buffer_text(&out);
+}
+
+osp_value osp_string_quote(osp_value text) {
+  return JOIN(LITERAL("\""), osp_defer(escape, text, 0, 0), LITERAL("\""));
+}
+
 osp_value osp_join(osp_value parts, osp_value separator) {
   const osp_list *list = AS(osp_list, parts);
   osp_value text = LITERAL("");

@@ -42,6 +42,7 @@ func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) erro
 		return err
 	}
 	wrap(module, opts.Wrap)
+	bindModel(module, opts.Engine)
 	if root := module.Lookup(entry); root == nil || !root.Defined {
 		return &NoEntryError{Entry: entry}
 	}

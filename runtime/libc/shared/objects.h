@@ -1,6 +1,5 @@
-// Symbolic objects, written on the engine's calls alone so that a replay
-// shares this file.
-#include "model.h"
+// Symbolic objects, written on the engine's calls alone.
+#include "../model.h"
 
 int klee_int(const char *name) {
   int value;

@@ -1,14 +1,10 @@
 // The clock: each reading is the object clock.N, two 32-bit numbers for seconds
-// and nanoseconds, no earlier than the one before. A replay shares this file.
+// and nanoseconds, no earlier than the one before.
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "model.h"
-
-#ifndef HUNT_REPLACEABLE
-#define HUNT_REPLACEABLE
-#endif
+#include "../model.h"
 
 typedef struct {
   uint32_t seconds, nanoseconds;

@@ -1,17 +1,11 @@
-// Entropy and pseudo-random numbers. A replay shares this file.
+// Entropy and pseudo-random numbers.
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "model.h"
-
-#ifndef HUNT_REPLACEABLE
-#define HUNT_REPLACEABLE
-// Whether the number `name` is drawn freely rather than from the generator.
-#define IS_FREE_DRAW(name, seed) symbolic(seed)
-#endif
+#include "../model.h"
 
 void hunt_entropy(void *buffer, size_t size) {
   static uint64_t draws;

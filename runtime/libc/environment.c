@@ -1,0 +1,12 @@
+// The objects, entropy and clock of a hunt. harness/environment.c builds the
+// same definitions for a replay.
+
+// Marks a function that a replay lets the program define for itself.
+#define HUNT_REPLACEABLE
+
+// Whether the number `name` is drawn freely rather than from the generator.
+#define IS_FREE_DRAW(name, seed) symbolic(seed)
+
+#include "shared/clock.h"
+#include "shared/entropy.h"
+#include "shared/objects.h"

@@ -1,0 +1,63 @@
+// Well-known functions that have no model. A program that mentions one still
+// links, and a path that calls one ends as unmodelled, with its name.
+#include "include/hunt.h"
+
+// The label keeps each definition clear of the compiler's idea of its type.
+#define STOP(name)                                                                                 \
+  void stop_##name(void) __asm__(#name);                                                           \
+  void stop_##name(void) { hunt_fail("unmodelled", #name); }
+
+// clang-format off
+
+// Processes and signals.
+STOP(fork) STOP(vfork) STOP(execl) STOP(execle) STOP(execlp) STOP(execv) STOP(execve) STOP(execvp)
+STOP(system) STOP(popen) STOP(pclose) STOP(posix_spawn) STOP(posix_spawnp) STOP(wait) STOP(waitpid)
+STOP(wait4) STOP(kill) STOP(alarm) STOP(pause) STOP(pipe) STOP(pipe2) STOP(sigaction)
+STOP(sigprocmask) STOP(sigemptyset) STOP(sigfillset) STOP(sigaddset) STOP(sigaltstack)
+STOP(setitimer) STOP(getrlimit) STOP(setrlimit) STOP(getrusage) STOP(getppid) STOP(getuid)
+STOP(geteuid) STOP(getgid) STOP(getegid) STOP(getpwnam) STOP(getpwuid) STOP(uname) STOP(gethostname)
+STOP(syscall) STOP(prctl) STOP(quick_exit)
+
+// Threads.
+STOP(pthread_create) STOP(pthread_join) STOP(pthread_detach) STOP(pthread_exit) STOP(pthread_cancel)
+STOP(pthread_kill) STOP(pthread_cond_wait) STOP(pthread_cond_timedwait) STOP(pthread_attr_init)
+STOP(pthread_attr_destroy) STOP(pthread_attr_setstacksize) STOP(pthread_attr_setdetachstate)
+STOP(sem_init) STOP(sem_wait) STOP(sem_post) STOP(sem_destroy) STOP(getcontext) STOP(setcontext)
+STOP(makecontext) STOP(swapcontext)
+
+// The network.
+STOP(socket) STOP(socketpair) STOP(bind) STOP(listen) STOP(accept) STOP(accept4) STOP(connect)
+STOP(shutdown) STOP(send) STOP(sendto) STOP(sendmsg) STOP(recv) STOP(recvfrom) STOP(recvmsg)
+STOP(getsockopt) STOP(setsockopt) STOP(getsockname) STOP(getpeername) STOP(getaddrinfo)
+STOP(freeaddrinfo) STOP(gai_strerror) STOP(getnameinfo) STOP(gethostbyname) STOP(inet_addr)
+STOP(inet_aton) STOP(inet_ntoa) STOP(inet_ntop) STOP(inet_pton) STOP(select) STOP(poll)
+STOP(epoll_create1) STOP(epoll_ctl) STOP(epoll_wait)
+
+// Directories, links and devices.
+STOP(opendir) STOP(readdir) STOP(readdir64) STOP(closedir) STOP(mkdir) STOP(rmdir) STOP(chdir)
+STOP(getcwd) STOP(realpath) STOP(readlink) STOP(symlink) STOP(link) STOP(chmod) STOP(fchmod)
+STOP(chown) STOP(fchown) STOP(umask) STOP(utime) STOP(utimes) STOP(truncate) STOP(ftruncate)
+STOP(ftruncate64) STOP(mkstemp) STOP(mkstemp64) STOP(mkdtemp) STOP(tmpnam) STOP(glob) STOP(globfree)
+STOP(fnmatch) STOP(ioctl) STOP(tcgetattr) STOP(tcsetattr) STOP(flock) STOP(pwrite) STOP(pwrite64)
+STOP(readv) STOP(mprotect) STOP(mremap) STOP(msync)
+
+// Libraries within libc.
+STOP(dlopen) STOP(dlsym) STOP(dlclose) STOP(dlerror) STOP(regcomp) STOP(regexec) STOP(regfree)
+STOP(regerror) STOP(iconv_open) STOP(iconv) STOP(iconv_close) STOP(openlog) STOP(syslog)
+STOP(closelog) STOP(backtrace) STOP(backtrace_symbols) STOP(strptime) STOP(strsignal)
+STOP(open_memstream) STOP(getopt_long_only) STOP(nl_langinfo) STOP(newlocale) STOP(uselocale)
+STOP(freelocale)
+
+// Wide characters.
+STOP(mbstowcs) STOP(wcstombs) STOP(mbrtowc) STOP(wcrtomb) STOP(mbsrtowcs) STOP(wcscmp) STOP(wcscpy)
+STOP(wcsncpy) STOP(wprintf) STOP(fwprintf) STOP(swprintf) STOP(wcwidth) STOP(iswalpha)
+STOP(iswdigit) STOP(iswspace) STOP(iswprint) STOP(towlower) STOP(towupper)
+
+// long double and the special functions.
+STOP(strtold) STOP(fabsl) STOP(floorl) STOP(ceill) STOP(roundl) STOP(sqrtl) STOP(powl) STOP(expl)
+STOP(logl) STOP(log10l) STOP(ldexpl) STOP(frexpl) STOP(modfl) STOP(fmodl) STOP(tgamma) STOP(lgamma)
+STOP(j0) STOP(j1) STOP(y0) STOP(y1) STOP(fma) STOP(fmaf) STOP(remquo) STOP(fesetround)
+
+// C++ exceptions.
+STOP(__cxa_allocate_exception) STOP(__cxa_throw) STOP(__cxa_rethrow) STOP(__cxa_begin_catch)
+STOP(__cxa_end_catch) STOP(__cxa_free_exception) STOP(__cxa_throw_bad_array_new_length)
