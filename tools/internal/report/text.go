@@ -60,14 +60,18 @@ func (p *textPage) paint(role, text string) string {
 func (p *textPage) finding(f *Finding) {
 	fmt.Fprintf(p, "%s %s %s [%s]\n", p.paint("place", f.place()+":"), p.paint(f.severity(), f.severity()+":"),
 		f.Class.meaning(), Plain(string(f.Class)))
+	message := Plain(f.Message)
+	if message == f.Class.meaning() {
+		message = ""
+	}
 	if lines := p.Sources.lines(f.File); f.Line >= 1 && f.Line <= len(lines) {
 		number := strconv.Itoa(f.Line)
 		line, indent := excerpt(lines[f.Line-1], f.Column)
 		fmt.Fprintf(p, " %s %s\n", p.paint("margin", number+" |"), line)
 		fmt.Fprintf(p, " %s %s%s\n", p.paint("margin", strings.Repeat(" ", len(number))+" |"), indent,
-			p.paint(f.severity(), strings.TrimSpace("^ "+Plain(f.Message))))
-	} else if f.Message != "" {
-		fmt.Fprintf(p, "  %s\n", Plain(f.Message))
+			p.paint(f.severity(), strings.TrimSpace("^ "+message)))
+	} else if message != "" {
+		fmt.Fprintf(p, "  %s\n", message)
 	}
 	p.facts(f.facts())
 }

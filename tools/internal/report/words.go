@@ -59,7 +59,7 @@ func (f *Finding) replayWords() string {
 	if words == "" {
 		words = "skipped"
 	}
-	if f.ReplayDetail != "" {
+	if f.ReplayDetail != "" && f.ReplayDetail != string(f.Class)+": "+f.Message {
 		words += " (" + Plain(f.ReplayDetail) + ")"
 	}
 	return words

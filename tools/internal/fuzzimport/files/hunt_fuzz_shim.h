@@ -240,9 +240,8 @@ static int hunt_argc = 1;
 static void hunt_draw_input(void) {
   hunt_calls++;
 #ifndef HUNT_FUZZER
-  static uint8_t *stream;
   hunt_in_target = 0;
-  if (!stream) stream = __real_malloc(hunt_input_bytes);
+  uint8_t *stream = __real_malloc(hunt_input_bytes);
   uint32_t length = hunt_stream(hunt_calls == 1 ? "input" : hunt_numbered("input", hunt_calls), stream);
   hunt_input.original = stream;
   hunt_input.size = hunt_concrete(length, hunt_input_bytes + 1);
@@ -273,6 +272,9 @@ static void hunt_release_input(void) {
                                                         : HUNT_CONST_INPUT != HUNT_CONST_OFF && hunt_changed(0, size))
     hunt_fail("abort", "the target changes its const input");
   if (HUNT_CHANNEL != HUNT_CHANNEL_SHARED) __real_free(hunt_input.data);
+#ifndef HUNT_FUZZER
+  __real_free((void *)hunt_input.original);
+#endif
   hunt_input.data = NULL;
 }
 
