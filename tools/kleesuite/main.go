@@ -130,6 +130,9 @@ func ending(dir, source string) string {
 	for _, file := range files {
 		_, name, _ := strings.Cut(strings.TrimSuffix(filepath.Base(file), ".err"), ".")
 		text, _ := os.ReadFile(file)
+		if strings.Contains(string(text), "external call with symbolic argument") {
+			name = "unmodelled" // KLEE's way to say that it cannot run a function that the module lacks
+		}
 		if match := frame.FindSubmatch(text); match != nil {
 			name += string(match[1])
 		}

@@ -15,6 +15,7 @@ void klee_prefer_cex(void *object, uintptr_t condition);
 unsigned klee_is_symbolic(uintptr_t value);
 int32_t klee_get_value_i32(int32_t value);
 size_t klee_get_obj_size(void *object);
+void klee_define_fixed_object(void *address, size_t size);
 void klee_silent_exit(int status);
 void klee_report_error(const char *file, int line, const char *message, const char *suffix);
 void hunt_report_leaks(void);

@@ -106,6 +106,9 @@ func (l *lane) chooseRegion(pointer term) uint64 {
 
 // resolve checks an access of size bytes, which must be defined.
 func (l *lane) resolve(pointer, size value, kind accessKind) place {
+	if l.state.fixed != nil {
+		pointer = l.translateFixed(pointer)
+	}
 	object := l.pointee(pointer)
 	at := place{object: object, offset: pointer.Bits - object.Base}
 	if pointer.Expr != nil {

@@ -57,7 +57,7 @@ func builtins() map[string]builtin {
 	}
 	add(builtin{1, func(l *lane, a []value) value { return l.malloc(a[0], false) }},
 		"malloc", "_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t", "_ZnwmSt11align_val_t", "_ZnamSt11align_val_t")
-	// Every object is aligned to 1 GiB.
+	// Every object is aligned to 8 GiB.
 	add(builtin{2, func(l *lane, a []value) value { return l.malloc(a[1], false) }}, "memalign", "aligned_alloc")
 	add(doing(1, func(l *lane, a []value) { l.free(a[0]) }),
 		"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "_ZdlPvSt11align_val_t", "_ZdaPvSt11align_val_t", "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t")

@@ -31,6 +31,7 @@ func addKLEECalls(add func(builtin, ...string)) {
 		}
 	}), "klee_check_memory_access")
 	add(doing(4, func(l *lane, a []value) { l.fail(errorKind(l.text(a[3])), l.text(a[2])) }), "klee_report_error")
+	add(doing(2, func(l *lane, a []value) { l.defineFixed(l.concrete(a[0]), l.concrete(a[1])) }), "klee_define_fixed_object")
 	add(doing(0, func(l *lane, _ []value) { l.endSilently() }), "klee_silent_exit")
 	add(giving(0), "klee_warning", "klee_warning_once", "klee_print_expr", "klee_print_range", "klee_stack_trace",
 		"klee_mark_global", "klee_open_merge", "klee_close_merge", "klee_set_forking", "klee_is_replay", "klee_get_errno")
@@ -106,7 +107,7 @@ func (l *lane) makeSymbolic(pointer, size, namePointer value) {
 	name, count := l.objectName(namePointer), l.concrete(size)
 	var at place
 	if count > 0 {
-		if object := l.pointee(pointer); object.Kind == memory.Constant {
+		if object := l.pointee(l.translateFixed(pointer)); object.Kind == memory.Constant {
 			l.fail("user", "cannot make readonly object symbolic")
 		} else if count > object.Capacity {
 			l.fail("user", "wrong size given to klee_make_symbolic")
@@ -151,6 +152,28 @@ func (l *lane) choose(count value) value {
 	}
 	l.state.path = path
 	return x
+}
+
+// A fixedObject lies at an address that the program chose, such as a device's registers.
+type fixedObject struct{ address, size, base uint64 }
+
+func (l *lane) defineFixed(address, size uint64) {
+	if !memory.SameRegion(address, 0) || size > memory.MaxSize {
+		l.unmodelled("a fixed object above 32 GiB")
+	}
+	object := l.newObject(memory.Request{Kind: memory.Global, Size: size, Zeroed: true})
+	l.state.revise().fixed = l.state.fixed.with(fixedObject{address, size, object.Base})
+}
+
+// translateFixed turns a pointer into a fixed object into one to the object that stands for it.
+func (l *lane) translateFixed(pointer value) value {
+	for fixed := l.state.fixed; fixed != nil && pointer.Undef == 0 && memory.SameRegion(pointer.Bits, 0); fixed = fixed.rest {
+		offset := expr.Sub(pointer.Term(64), expr.Const(fixed.head.address, 64))
+		if l.Decide(expr.Ult(offset, expr.Const(fixed.head.size, 64))) {
+			return derivedPointer(expr.Add(offset, expr.Const(fixed.head.base, 64)), value{Bits: fixed.head.base})
+		}
+	}
+	return pointer
 }
 
 // runtimeFiles starts the names of the runtime's sources, which use a sample only to branch on it.

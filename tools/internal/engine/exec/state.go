@@ -36,6 +36,7 @@ type history struct {
 	origins *list[[]site] // the stacks of allocations, under Options.Leaks
 	startup *list[call]   // what is left of the constructors and the entry point
 	atExit  *list[call]
+	fixed   *list[fixedObject]
 	jumpIDs uint64
 }
 

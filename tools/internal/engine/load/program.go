@@ -160,7 +160,7 @@ func (p *Program) readGlobals() error {
 			continue
 		}
 		if global.Size = value.ContentType().Size(); global.Size > memory.MaxSize {
-			return fmt.Errorf("global %s is larger than 2 GiB", global.Name)
+			return fmt.Errorf("global %s is larger than 16 GiB", global.Name)
 		}
 		if initial := value.Initializer(); initial.Kind() != llvm.ZeroValue {
 			global.Content = make([]byte, global.Size)

@@ -1,7 +1,7 @@
 // Package memory is the engine's values, objects and copy-on-write address spaces.
 //
-// An address names its object: its high half is a generation and a slot in the space's table, and
-// every object starts a quarter of the way into the 4 GiB that its high half spans. So a concrete
+// An address names its object: its high bits are a generation and a slot in the space's table, and
+// every object starts a quarter of the way into the 32 GiB that those bits span. So a concrete
 // pointer remembers its object through any cast or copy, an access needs no search, and no overflow
 // reaches a neighbour. A slot that is used again gets a new generation, which old pointers lack.
 //
@@ -11,14 +11,14 @@
 package memory
 
 const (
-	regionBits  = 32
-	slotBits    = 22
+	regionBits  = 35
+	slotBits    = 21
 	maxSlots    = 1 << slotBits
-	generations = 1 << 9 // keeps addresses positive
-	startOffset = 1 << 30
+	generations = 1 << 7 // keeps addresses positive
+	startOffset = 1 << 33
 
 	// MaxSize is the size in bytes of the largest object.
-	MaxSize = 1 << 31
+	MaxSize = 1 << 34
 )
 
 // The slots that every program has. Slot 0 stays empty, for null and small integers.

@@ -75,7 +75,7 @@ type chunk struct {
 // A cell is one byte of a symbolic or partly undefined value of at most 64 bits.
 type cell struct {
 	whole  *expr.Expr
-	region uint32 // the high half of the value's origin
+	region uint32 // the high bits of the value's origin
 	index  uint8
 	undef  uint8
 }

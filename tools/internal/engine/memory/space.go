@@ -160,7 +160,7 @@ type Request struct {
 
 // freshHeapSlots is how far the table grows before heap slots are used again. Until then, heap
 // addresses fit in 47 bits, as programs that pack pointers expect.
-const freshHeapSlots = 2048
+const freshHeapSlots = 3072
 
 // Allocate makes an object. It returns nil when millions are live.
 func (s *Space) Allocate(r Request) *Object {

@@ -208,7 +208,7 @@ func (s *Space) WriteAt(p Path, o *Object, offset *expr.Expr, size uint64, v Val
 		s.Write(o, places.first, size, v)
 		return
 	}
-	if places.count <= maxWriteCandidates && v.Undef == 0 && o.definedIn(places.first, places.last()+size) {
+	if places.count <= maxWriteCandidates && places.last() < farOffset && v.Undef == 0 && o.definedIn(places.first, places.last()+size) {
 		p.Charge(8 * places.count)
 		width := 8 * int(size)
 		o = s.own(o)
@@ -218,13 +218,17 @@ func (s *Space) WriteAt(p Path, o *Object, offset *expr.Expr, size uint64, v Val
 		}
 		return
 	}
-	scratch := NewSpace()
-	source := scratch.Allocate(Request{Size: size})
-	scratch.Write(source, 0, size, v)
-	l := &layer{start: offset, length: expr.Const(size, 64), source: source, sourceStart: expr.Const(0, 64)}
+	l := storeLayer(offset, size, v)
 	tags := o.tagsIn(places.first, places.last()+size-places.first)
 	l.overDefined = v.Undef == 0 && tags&(1<<undefined) == 0 && (tags&(1<<deferred) == 0 || o.layer.overDefined)
 	s.addLayer(o, l, places.first, places.last()+size)
+}
+
+func storeLayer(offset *expr.Expr, size uint64, v Value) *layer {
+	scratch := NewSpace()
+	source := scratch.Allocate(Request{Size: size})
+	scratch.Write(source, 0, size, v)
+	return &layer{start: offset, length: expr.Const(size, 64), source: source, sourceStart: expr.Const(0, 64)}
 }
 
 // definedIn says whether the bytes from lo up to hi are all defined, and none deferred.

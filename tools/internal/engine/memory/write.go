@@ -52,6 +52,10 @@ func (s *Space) ownCells(c *chunk, count uint64) {
 
 // Write stores a value of up to 8 bytes, which must lie in the object.
 func (s *Space) Write(o *Object, offset, size uint64, v Value) {
+	if offset >= farOffset {
+		s.addLayer(o, storeLayer(expr.Const(offset, 64), size, v), offset, offset+size)
+		return
+	}
 	o = s.own(o)
 	var whole *expr.Expr
 	bits := v.Bits
@@ -87,8 +91,11 @@ func (s *Space) WriteBytes(o *Object, offset uint64, bytes []byte) {
 	})
 }
 
-// hugeRange is the size from which a copy or fill becomes a layer, so that it takes no memory.
-const hugeRange = 1 << 24
+// A write of hugeRange bytes, or at farOffset, becomes a layer, so that it takes no memory.
+const (
+	hugeRange = 1 << 24
+	farOffset = 1 << 28
+)
 
 // Fill sets a range to one byte.
 func (s *Space) Fill(o *Object, offset, size uint64, b Value) {
@@ -101,7 +108,7 @@ func (s *Space) Fill(o *Object, offset, size uint64, b Value) {
 		o.head.reset(o.head.span(), t)
 		return
 	}
-	if size >= hugeRange {
+	if size >= hugeRange || offset+size > farOffset {
 		if t == undefined {
 			b = undefinedByte
 		}
@@ -124,7 +131,7 @@ func (s *Space) Fill(o *Object, offset, size uint64, b Value) {
 
 // Copy moves a range between objects, or within one, keeping all that is known of each byte.
 func (s *Space) Copy(to *Object, toOffset uint64, from *Object, fromOffset, size uint64) {
-	if size >= hugeRange || from.layer != nil && from.tagsIn(fromOffset, size)&(1<<deferred) != 0 {
+	if size >= hugeRange || toOffset+size > farOffset || from.layer != nil && from.tagsIn(fromOffset, size)&(1<<deferred) != 0 {
 		l := &layer{start: expr.Const(toOffset, 64), length: expr.Const(size, 64), source: from, sourceStart: expr.Const(fromOffset, 64)}
 		s.addLayer(to, l, toOffset, toOffset+size)
 		return

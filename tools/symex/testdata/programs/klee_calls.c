@@ -19,6 +19,10 @@ int main(void) {
   if (n == 3) return elsewhere;        // want: unmodelled = 03000000
   if (n == 4) __asm__ volatile("cpuid");  // want: unmodelled = 04000000
   if (n < 0) return klee_get_value_i32(n);
+  uint8_t *device = (uint8_t *)0x40000000;
+  klee_define_fixed_object(device, 9);
+  device[n] = 1;  // want: ptr = 09000000
+  CHECK(device[n] == 1 && device[0] == 0);
   klee_prefer_cex(&n, n == 8);
   FOUND(n > 5);  // want: found = 08000000
   return 0;

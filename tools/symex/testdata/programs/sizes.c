@@ -49,6 +49,14 @@ static void tables(uint32_t n) {
   local[6] = 0;  // want: ptr
 }
 
+static void huge(uint32_t n) {
+  uint32_t *items = calloc(n, sizeof *items);
+  if (n < 4000000000) return;
+  items[3999999999] = 7;
+  CHECK(items[3999999998] == 0 && items[3999999999] == 7);
+  items[4000000000] = 0;  // want: ptr = 0400286bee
+}
+
 int main(void) {
   SYMBOLIC(uint8_t, which);
   SYMBOLIC(uint32_t, n);
@@ -56,6 +64,7 @@ int main(void) {
   if (which == 1) blocks(n);
   if (which == 2) terminated(n);
   if (which == 3) tables(n);
+  if (which == 4) huge(n);
   CHECK(malloc(HIDE(SIZE_MAX)) == NULL && calloc(HIDE(1UL << 40), 1UL << 40) == NULL);
   return 0;
 }
