@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -97,6 +98,7 @@ func (p *program) checkOsprey(dialect string) (*osprey.Program, error) {
 // compileC compiles C files to bitcode, several at a time.
 func (w *workspace) compileC(sources, flags []string) ([]string, error) {
 	modules := make([]string, len(sources))
+	flags = slices.Concat(flags, pipeline.KLEEHeaderFlags(w.tools))
 	group, ctx := errgroup.WithContext(w.ctx)
 	group.SetLimit(runtime.NumCPU())
 	for i, source := range sources {

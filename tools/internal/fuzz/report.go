@@ -139,7 +139,7 @@ func (t *Target) addCrash(ctx context.Context, result *report.Report, input []by
 			return nil
 		}
 		f.Class, f.Message = failure.Classes[len(failure.Classes)-1], failure.What
-		f.PlaceAt(failure.Stack)
+		f.PlaceAt(failure.First)
 	}
 	f.Suffix = "libfuzzer.err"
 	if f.Replay, f.ReplayDetail = outcome.Judge(&f); f.Replay != report.ReplayReproduced {

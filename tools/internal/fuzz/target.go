@@ -155,4 +155,4 @@ func (t *Target) BuildFuzzer(ctx context.Context, tools toolchain.Toolchain, out
 }
 
 // fuzzerFlags leave out libFuzzer's measure of stack depth, which changes with the environment.
-var fuzzerFlags = []string{"-O1", "-fsanitize-coverage=inline-8bit-counters,indirect-calls,trace-cmp,pc-table", "--driver-mode=g++"}
+var fuzzerFlags = []string{"-O1", "-fsanitize-coverage=inline-8bit-counters,indirect-calls,trace-cmp,pc-table"}

@@ -41,7 +41,7 @@ func EnsureRuntime(ctx context.Context, tools *toolchain.Toolchain) error {
 	for _, part := range runtimeParts {
 		recipe = append(append(recipe, part.out), part.flags...)
 	}
-	built := filepath.Join(cache, digest(content, strings.Join(recipe, " ")))
+	built := filepath.Join(cache, digest(content, strings.Join(recipe, " "), kleeHeader))
 	if !exists(built) {
 		if err := buildOnce(ctx, *tools, source, cache, built); err != nil {
 			return err

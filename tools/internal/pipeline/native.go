@@ -75,7 +75,7 @@ func BuildNative(ctx context.Context, tools toolchain.Toolchain, opts NativeOpti
 	}
 
 	args := slices.Concat(clangFlags(tools), tools.LinkFlags(), opts.linkFlags(), opts.Flags, objects,
-		[]string{"-lm", "-o", operand(opts.Out)})
+		[]string{"-l:libstdc++.a", "-lm", "-o", operand(opts.Out)})
 	var stdin []byte
 	if opts.Sanitizer != Plain {
 		args = append(args, "-x", "assembler", "-")

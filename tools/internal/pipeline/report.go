@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ianlancetaylor/demangle"
 	"golang.org/x/sync/errgroup"
 
 	"rules_hunt/tools/internal/finding"
@@ -137,7 +138,7 @@ func sourceName(symbol string, side *osprey.Side) string {
 			return slices.Min(names)
 		}
 	}
-	return strings.TrimPrefix(base, "__real_")
+	return demangle.Filter(strings.TrimPrefix(base, "__real_"), demangle.NoParams)
 }
 
 // saveWitness names the file for its content, so that the parts of a merged report never collide.
@@ -184,7 +185,7 @@ func (r *Replayer) verdict(ctx context.Context, witness *finding.Witness) (repor
 	}
 	// KLEE does not know where a leaked block was allocated, but the native run does.
 	if failure := outcome.Failure(); witness.Class == report.ClassLeak && witness.File == "" && failure != nil {
-		witness.PlaceAt(failure.Stack)
+		witness.PlaceAt(failure.First)
 	}
 	return outcome.Judge(&witness.Finding)
 }

@@ -23,6 +23,7 @@ const (
 	replayBitcode  = "osprey-replay.bc"
 	harnessBitcode = "harness.bc"
 	nativeObject   = "osprey-native.o"
+	kleeHeader     = "include/klee/klee.h"
 )
 
 // runtimePart is one build of one folder of the runtime's sources.
@@ -90,7 +91,19 @@ func BuildRuntime(ctx context.Context, tools toolchain.Toolchain, opts RuntimeOp
 			return fmt.Errorf("cannot build the runtime's %s: %w", part.out, err)
 		}
 	}
-	return nil
+	header, err := os.ReadFile(filepath.Join(opts.Source, "libc", kleeHeader))
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(filepath.Join(opts.Out, kleeHeader)), 0o755); err != nil {
+		return err
+	}
+	return outdir.WriteFile(filepath.Join(opts.Out, kleeHeader), header)
+}
+
+// KLEEHeaderFlags let a harness that was written for KLEE include klee/klee.h from the built runtime.
+func KLEEHeaderFlags(tools toolchain.Toolchain) []string {
+	return []string{"-idirafter", filepath.Join(tools.Runtime, "include")}
 }
 
 func (part runtimePart) build(ctx context.Context, tools toolchain.Toolchain, opts RuntimeOptions, headers string) error {

@@ -19,11 +19,11 @@ const (
 	// sanitizerExit is the status with which a sanitizer ends the program.
 	sanitizerExit = 86
 	// frameFormat prints a frame without its address, which would differ between runs.
-	frameFormat = "    #%n in %f at %s:%l"
+	frameFormat = "    #%n in %f at %s:%l in %m"
 )
 
 var (
-	frameLine  = regexp.MustCompile(`(?m)^    #\d+ in (.*?) at (.*):(\d+)$`)
+	frameLine  = regexp.MustCompile(`(?m)^    #\d+ in (.*?) at (.*):(\d+)( in .*)?$`)
 	oracleLine = regexp.MustCompile(`(?m)hunt: (\w+): (.*)$`)
 	// summaryLine names the sanitizer and the kind of error, as in "AddressSanitizer: double-free".
 	summaryLine = regexp.MustCompile(`(?m)^SUMMARY: (\w+Sanitizer): ([\w-]+)`)
@@ -34,6 +34,7 @@ type Failure struct {
 	What    string         // such as "AddressSanitizer: double-free"
 	Classes []report.Class // the findings that it can confirm
 	Stack   []report.Frame // the user's frames, innermost first
+	First   []report.Frame // those of the first stack, where a report has several
 }
 
 type classes = []report.Class
@@ -68,6 +69,10 @@ func (o *Outcome) Failure() *Failure {
 		return nil
 	}
 	failure := &Failure{Stack: userFrames(o.Stderr)}
+	if _, stacks, found := strings.Cut(o.Stderr, "    #0 in "); found {
+		first, _, _ := strings.Cut(stacks, "    #0 in ")
+		failure.First = userFrames("    #0 in " + first)
+	}
 	switch summary := lastMatch(summaryLine, o.Stderr); {
 	case summary == nil && o.Signal == 0:
 		return nil
@@ -105,12 +110,14 @@ func userFrames(stderr string) []report.Frame {
 	var frames []report.Frame
 	for _, match := range frameLine.FindAllStringSubmatch(stderr, -1) {
 		line, _ := strconv.Atoi(match[3])
-		if line > 0 && finding.IsUserFile(match[2]) && !isSystemSource(match[2]) {
+		if line > 0 && finding.IsUserFile(match[2]) && !isSystemSource(match[2]) && !isSharedLibrary(match[4]) {
 			frames = append(frames, report.Frame{Function: match[1], File: path.Clean(match[2]), Line: line})
 		}
 	}
 	return frames
 }
+
+var isSharedLibrary = regexp.MustCompile(`\.so(\.\d+)*$`).MatchString
 
 // isSystemSource recognises the sanitizers' and glibc's sources, for which a host may have lines.
 var isSystemSource = regexp.MustCompile(`compiler-rt/lib/|/sysdeps/|^(\./)?(nptl|csu|stdlib|assert|signal|libio|stdio-common|malloc)/`).MatchString

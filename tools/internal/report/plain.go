@@ -1,10 +1,13 @@
 package report
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"math/bits"
 	"net/url"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -94,8 +97,17 @@ func (i Input) describe() string {
 	if len(data) > shownBytes {
 		text += "…"
 	}
-	return fmt.Sprintf("%s (%s)", text, count(len(data), "byte"))
+	size := count(len(data), "byte")
+	if len(data) <= 8 && bits.OnesCount(uint(len(data))) == 1 && !streamName.MatchString(i.Name) {
+		var word [8]byte
+		copy(word[8-len(data):], data)
+		size += fmt.Sprintf("; as an integer, %d", int64(binary.LittleEndian.Uint64(word[:]))>>(64-8*len(data)))
+	}
+	return fmt.Sprintf("%s (%s)", text, size)
 }
+
+// streamName matches the inputs that are text whatever their length.
+var streamName = regexp.MustCompile(`^(stdin|input(\.\d+)?|file\.data:.*|.*\.body)$`)
 
 // count writes "1 path" or "8,192 paths".
 func count[N int | uint64](n N, noun string) string {

@@ -32,6 +32,12 @@ explored 8,192 paths (8,191 ended normally), 1,234,567 instructions; engine buil
 	}
 }
 
+func TestWordSizedInputShowsItsValue(t *testing.T) {
+	if got, want := (Input{"divisor", "feff"}).describe(), `"\xfe\xff" (2 bytes; as an integer, -2)`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestIncompleteHuntSaysWhereTheBudgetWent(t *testing.T) {
 	r := decided(Report{
 		Explored:   Explored{Instructions: 250, Steps: 1000},
