@@ -29,7 +29,7 @@ func findPrograms(root string, wanted *regexp.Regexp) ([]program, error) {
 		if err != nil || hostServices.Match(source) {
 			return err
 		}
-		for _, twin := range []string{path, strings.TrimSuffix(path, "ml")} {
+		for _, twin := range []string{path, strings.TrimSuffix(path, "ml"), strings.TrimSuffix(path, filepath.Ext(path))} {
 			if expected, err := os.ReadFile(twin + ".expectedoutput"); err == nil {
 				programs = append(programs, program{name, path, string(expected)})
 				break

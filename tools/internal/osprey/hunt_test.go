@@ -76,7 +76,8 @@ func TestSamplesHuntClean(t *testing.T) {
 	}
 }
 
-// With nothing that branches on a value, a hunt has one path for each shape within the bounds.
+// With nothing that branches on a value, a hunt has one path for each shape within the bounds,
+// as far as the function looks.
 func TestBuildersMakeEveryShapeOnce(t *testing.T) {
 	program := check(t, `
 type Tree = Leaf | Node(Tree, int, Tree)
@@ -86,9 +87,14 @@ type Odd = AfterEven(Even) | One
 fn scalars(n: int, b: bool, x: float) = print("${n} and ${b} and ${x}")
 fn list(xs: List<int>) = xs
 fn nested(xs: List<List<bool>>) = xs
-fn tree(t: Tree) = t
+fn tree(t: Tree) = toString(t)
+fn unread(t: Tree) = t
+fn isLeaf(t: Tree) = match t {
+    Leaf => true
+    _ => false
+}
 fn rose(r: Rose) = r
-fn even(e: Even) = e
+fn even(e: Even) = toString(e)
 fn outcome(r: Result<int, bool>) = r`)
 	for _, c := range []struct {
 		opts  osprey.Options
@@ -99,6 +105,8 @@ fn outcome(r: Result<int, bool>) = r`)
 		{osprey.Options{Fn: "nested", CollectionSize: 2}, 1 + 3 + 9},
 		{osprey.Options{Fn: "tree"}, 26},
 		{osprey.Options{Fn: "tree", Depth: 2}, 5},
+		{osprey.Options{Fn: "unread"}, 1},
+		{osprey.Options{Fn: "isLeaf"}, 2},
 		{osprey.Options{Fn: "rose", CollectionSize: 2}, 1 + 3 + 9},
 		{osprey.Options{Fn: "even"}, 4},
 		{osprey.Options{Fn: "outcome"}, 2},

@@ -48,15 +48,22 @@ func (f *function) buildCompound(s shape.Shape, name mir.Value) mir.Value {
 			f.Set(value, f.erase(f.build(s.Options[i], name), f.opts.Target.Plan.Shapes[s.Options[i]].Type))
 		})
 	case shape.Data:
+		if len(s.Variants) > 1 && f.lazy[s.Type.Data] {
+			return f.undecided(s, name)
+		}
 		f.choose(name, len(s.Variants), func(i int) {
-			var fields []mir.Value
-			for _, field := range s.Variants[i].Fields {
-				fields = append(fields, f.build(field.Shape, f.member(name, field.Name)))
-			}
-			f.Set(value, f.construct(s.Variants[i].Of, fields))
+			f.Set(value, f.construct(s.Variants[i].Of, f.buildFields(s.Variants[i], name)))
 		})
 	}
 	return value
+}
+
+func (f *function) buildFields(v shape.Variant, name mir.Value) []mir.Value {
+	var fields []mir.Value
+	for _, field := range v.Fields {
+		fields = append(fields, f.build(field.Shape, f.member(name, field.Name)))
+	}
+	return fields
 }
 
 func (f *function) buildList(s shape.Shape, name mir.Value) mir.Value {

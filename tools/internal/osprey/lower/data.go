@@ -114,11 +114,7 @@ func (f *function) field(value mir.Value, d *core.Data, field *core.Field) mir.V
 
 // eachVariant runs body for the variant that built value.
 func (f *function) eachVariant(value mir.Value, d *core.Data, body func(v *core.Variant)) {
-	tag := mir.Int(0)
-	if len(d.Variants) > 1 {
-		tag = f.Load(value, tagWord)
-	}
-	f.Cases(tag, len(d.Variants), func(i int) { body(d.Variants[i]) })
+	f.Cases(f.tag(value, d), len(d.Variants), func(i int) { body(d.Variants[i]) })
 }
 
 func (f *function) list(items []mir.Value) mir.Value {

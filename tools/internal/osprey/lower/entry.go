@@ -79,7 +79,7 @@ func (l *lowering) callTarget(target *Target) []*mir.Func {
 	if l.program.Arith != nil {
 		call = underWrappingPolicy(l.program.Arith, call)
 	}
-	f.Return(f.Runtime("osp_print", f.show(f.expr(call), call.Head().Type, literalStyle)))
+	f.Return(f.Runtime("osp_print", f.show(f.expr(call), call.Head().Type, resultStyle)))
 	return []*mir.Func{initialisers, f.Func}
 }
 

@@ -39,9 +39,7 @@ func (f *function) requireSame(x, y mir.Value) {
 }
 
 func (f *function) equalData(x, y mir.Value, t *core.Type) mir.Value {
-	if len(t.Data.Variants) > 1 {
-		f.requireSame(f.Load(x, tagWord), f.Load(y, tagWord))
-	}
+	f.requireSame(f.tag(x, t.Data), f.tag(y, t.Data))
 	same := f.Copy(mir.Int(1))
 	f.eachVariant(x, t.Data, func(v *core.Variant) {
 		for _, field := range v.Fields {

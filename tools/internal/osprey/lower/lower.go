@@ -55,6 +55,7 @@ func Lower(program *core.Program, opts Options) *Module {
 		constants:  map[string]mir.Value{},
 		globals:    map[*core.Var]mir.Value{},
 		operations: map[string]int64{},
+		lazy:       lazyUnions(program, opts.Target),
 	}
 	l.entries()
 	out := &Module{IR: l.module.Finish(opts.Hunt), Functions: map[string]string{}}
@@ -79,6 +80,7 @@ type lowering struct {
 	constants  map[string]mir.Value
 	globals    map[*core.Var]mir.Value
 	operations map[string]int64
+	lazy       map[*core.Data]bool
 	data       int
 
 	usesTests, usesFibers bool

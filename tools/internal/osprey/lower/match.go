@@ -81,8 +81,8 @@ func (f *function) test(p core.Pattern, value mir.Value, tagKnown bool, miss *mi
 		f.Require(f.equal(value, f.literal(p.Value), p.Value.Type), miss)
 	case *core.VariantPattern:
 		v := p.Variant
-		if !tagKnown && len(v.Data.Variants) > 1 {
-			f.Require(f.Do(mir.Eq, f.Load(value, tagWord), mir.Int(int64(v.Tag))), miss)
+		if !tagKnown {
+			f.Require(f.Do(mir.Eq, f.tag(value, v.Data), mir.Int(int64(v.Tag))), miss)
 		}
 		for i, field := range v.Fields {
 			f.test(p.Fields[i], f.field(value, v.Data, field), false, miss)

@@ -14,6 +14,7 @@ type style string
 const (
 	literalStyle style = "show"   // as source spells it: lists in brackets and strings in quotes
 	erasedStyle  style = "erased" // as an `any` shows it: strings bare, and lists only named
+	resultStyle  style = "result" // a hunted function's result: strings bare, and undecided parts left so
 )
 
 var (
@@ -41,7 +42,7 @@ func (f *function) show(value mir.Value, t *core.Type, s style) mir.Value {
 		return f.showAny(value)
 	case t.Kind == core.KindData:
 		return render((*function).showData)
-	case t.Kind == core.KindList && s == literalStyle:
+	case t.Kind == core.KindList && s != erasedStyle:
 		return render((*function).showList)
 	}
 	return f.text(cmp.Or(placeholders[t.Kind], "<handle>"))
@@ -65,6 +66,9 @@ func (f *function) showList(list mir.Value, t *core.Type, s style) mir.Value {
 }
 
 func (f *function) showData(value mir.Value, t *core.Type, s style) mir.Value {
+	if s == resultStyle && f.lazy[t.Data] {
+		f.When(f.isUndecided(value), func() { f.Return(f.text("_")) })
+	}
 	text := f.Var()
 	f.eachVariant(value, t.Data, func(v *core.Variant) { f.Set(text, f.showVariant(value, t, v, s)) })
 	return text
