@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"strings"
 
 	"rules_hunt/tools/internal/osprey/builtin"
 	"rules_hunt/tools/internal/osprey/core"
@@ -43,7 +44,11 @@ func (f *function) builtin(e *core.Builtin) mir.Value {
 	if generate := generators[e.Fn.Name]; generate != nil {
 		return generate(f, e)
 	}
-	return f.Runtime(runtimeSymbol(e.Fn, f.program.Dialect), f.exprs(e.Args)...)
+	args := f.exprs(e.Args)
+	if len(f.lazy) > 0 && strings.HasPrefix(e.Fn.Type, "(Json") {
+		f.show(args[0], e.Args[0].Head().Type, literalStyle) // decides every part, since C will read them
+	}
+	return f.Runtime(runtimeSymbol(e.Fn, f.program.Dialect), args...)
 }
 
 var renamed = map[string]string{"Map": "osp_map_empty"}
