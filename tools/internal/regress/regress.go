@@ -93,8 +93,8 @@ func newWriter(opts Options) (*writer, error) {
 		return nil, err
 	}
 	w := &writer{Options: opts, files: slices.DeleteFunc(program.Files, func(f string) bool { return strings.HasSuffix(f, TestSuffix) })}
-	if program.Manifest != "" {
-		w.files = append(w.files, program.Manifest)
+	if program.Manifest != "" { // first, so that a project with no BUILD file becomes one package
+		w.files = slices.Insert(w.files, 0, program.Manifest)
 	}
 	w.build, err = openBuildFor(opts.Dir)
 	return w, err

@@ -138,14 +138,20 @@ func IsExecutable(s syntax.Stmt) bool {
 	return false
 }
 
-// chooseEntry takes the manifest's entry, the file with `main`, the file with statements or the only file.
+// runsCode reports whether a top-level statement is a binding that is not a constant.
+func runsCode(s syntax.Stmt) bool {
+	let, ok := s.(*syntax.Let)
+	return ok && firstAction(let.Value) != nil
+}
+
+// chooseEntry takes the manifest's entry, the file with `main`, the file that runs code or the only file.
 func (a *assembler) chooseEntry(files []parsedFile) {
 	files = slices.DeleteFunc(slices.Clone(files), func(f parsedFile) bool { return f.dep })
 	if manifest := a.sources.manifest; manifest.Entry != "" {
 		a.configuredEntry(files, manifest)
 		return
 	}
-	for _, marks := range []func(syntax.Stmt) bool{IsMain, IsExecutable} {
+	for _, marks := range []func(syntax.Stmt) bool{IsMain, IsExecutable, runsCode} {
 		for _, file := range files {
 			stmts := TopLevel(file.File)
 			switch i := slices.IndexFunc(stmts, marks); {

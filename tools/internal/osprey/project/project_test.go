@@ -191,13 +191,16 @@ func TestAProjectMixesFlavorsAndKeepsEachFilesPositions(t *testing.T) {
 
 func TestListsOfFiles(t *testing.T) {
 	dir := folder(t, "main.osp", "fn main() = f()", "lib.osp", "fn f() = 1", "more.osp", "fn g() = 1", "script.osp", "print(1)",
-		"osprey.toml", "[project]\nentry = \"lost.osp\"")
+		"reads.osp", "let line = input()", "osprey.toml", "[project]\nentry = \"lost.osp\"")
 	p := mustLoad(t, Input{Srcs: []string{"main.osp", "./main.osp"}, Deps: []string{"lib.osp"}, Dir: dir})
 	if got := outline(p); got != "f() main(f)" {
 		t.Errorf("got %s", got)
 	}
 	if p := mustLoad(t, Input{Srcs: []string{"lib.osp", "more.osp"}, Dir: dir, Library: true}); p.Entry != "" {
 		t.Errorf("a library has the entry %s", p.Entry)
+	}
+	if p := mustLoad(t, Input{Srcs: []string{"lib.osp", "reads.osp"}, Dir: dir}); p.Entry != "reads.osp" {
+		t.Errorf("the entry is %q, not the file whose binding runs code", p.Entry)
 	}
 	for want, in := range map[string]Input{
 		"has no entry":                            {Srcs: []string{"lib.osp", "more.osp"}},
