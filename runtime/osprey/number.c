@@ -83,40 +83,38 @@ static uint64_t digit_at(const osp_span *span, uint64_t index) {
   return index == 0 ? pick(is_sign(byte), 0, byte & 15) : byte & 15;
 }
 
-// The digit worth 10^place, or 0 if there are not that many.
-static uint64_t digit_in_place(const osp_span *span, uint64_t place) {
-  if (!symbolic(span->length)) {
-    return place < span->length ? digit_at(span, span->length - 1 - place) : 0;
-  }
-  uint64_t digit = 0;
-  for (uint64_t index = 0; index + place < span->bound; index++) {
-    digit = pick(has(span, index + place), digit_at(span, index), digit);
-  }
-  return digit;
-}
+// The last digits of a text, four bits each.
+typedef struct {
+  uint64_t high, low;
+} packed_digits;
 
-// The digits are lined up by place before any arithmetic, so the value is a sum
-// of 19 small products however long the text is, and the range check is a
-// comparison of digits.
+// The digits are lined up by place before any arithmetic. So however long the
+// text is, the value takes 19 steps, none of which can overflow, and the range
+// check is a comparison of digits.
 uint64_t osp_read_int(const osp_span *span, osp_value *number) {
-  static const char largest[] = "9223372036854775807";
+  static const packed_digits largest = {0x922, 0x3372036854775807};
   uint64_t first = byte_or_zero(span, 0), negative = first == '-';
   uint64_t valid = is_digit(first) | (is_sign(first) & has(span, 1));
+  packed_digits digits = {0};
   for (uint64_t i = 0; i < span->bound && !known_false(valid); i++) {
+    uint64_t present = has(span, i), digit = digit_at(span, i);
     if (i > 0) {
-      valid &= (has(span, i) ^ 1) | is_digit(span->bytes[i]);
+      valid &= (present ^ 1) | is_digit(span->bytes[i]);
     }
-    valid &= (has(span, i + INT_DIGITS) ^ 1) | (digit_at(span, i) == 0);
+    valid &= (has(span, i + INT_DIGITS) ^ 1) | (digit == 0);
+    if (i >= 16) {
+      digits.high = pick(present, (digits.high << 4 | digits.low >> 60) & 0xFFF, digits.high);
+    }
+    digits.low = pick(present, digits.low << 4 | digit, digits.low);
   }
-  uint64_t magnitude = 0, fits = 1, weight = 1;
-  for (uint64_t place = 0; place < INT_DIGITS && place < span->bound; place++, weight *= 10) {
-    uint64_t digit = digit_in_place(span, place);
-    uint64_t limit = (largest[INT_DIGITS - 1 - place] & 15u) + (place == 0 ? negative : 0);
-    fits = (digit < limit) | ((digit == limit) & fits);
-    magnitude += digit * weight;
+  uint64_t magnitude = 0;
+  for (uint64_t place = least(INT_DIGITS, span->bound); place-- > 0;) {
+    uint64_t digit = (place < 16 ? digits.low : digits.high) >> (place % 16 * 4) & 15;
+    magnitude = magnitude * 10 + digit;
   }
   *number = pick(negative, -magnitude, magnitude);
-  return span->bound < INT_DIGITS ? valid : valid & fits;
+  return valid & ((digits.high < largest.high) |
+                  ((digits.high == largest.high) & (digits.low <= largest.low + negative)));
 }
 
 osp_value osp_parse_int(osp_value text) {
