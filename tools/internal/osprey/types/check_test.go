@@ -182,9 +182,10 @@ func TestExplosiveProgramsAreRefused(t *testing.T) {
 
 func TestLongChainsAreAccepted(t *testing.T) {
 	for name, text := range map[string]string{
-		"forward calls":       chain("", "fn f$0(x) = f$1(x)", 3000) + "fn f3000(x) = x",
-		"generic arithmetic":  chain("fn f0(a, b) = a + b", "fn f$1(a, b) = f$0(a, b) + f$0(b, a)", 300),
-		"one recursive group": chain("", "fn f$0(x) = f$1(x)", 3000) + "fn f3000(x) = f0(x)",
+		"forward calls":        chain("", "fn f$0(x) = f$1(x)", 3000) + "fn f3000(x) = x",
+		"generic arithmetic":   chain("fn f0(a, b) = a + b", "fn f$1(a, b) = f$0(a, b) + f$0(b, a)", 300),
+		"wide recursive group": chain("", "fn f$0(x) = { print(length(x))\n f$1([]) }", 1000) + "fn f1000(x) = f0([x])",
+		"one recursive group":  chain("", "fn f$0(x) = f$1(x)", 3000) + "fn f3000(x) = f0(x)",
 	} {
 		for _, dialect := range fixtures["both.osp"] {
 			if _, errs := check(t, text, dialect); len(errs) > 0 {

@@ -178,6 +178,10 @@ func (c *checker) dependOn(target *item) {
 	}
 }
 
+// maxGroupSize bounds a recursive group's functions times its type parameters,
+// which each of them takes. A larger group is not generic.
+const maxGroupSize = 50_000
+
 // closeGroup generalises root and the functions that are recursive with it.
 func (c *checker) closeGroup(root *item) {
 	group := c.open[root.place:]
@@ -190,7 +194,8 @@ func (c *checker) closeGroup(root *item) {
 		}
 	}
 	var s scheme
-	if len(types) == len(group) && root.fn.Name != "main" {
+	_, open := c.reachable(fileLevel, len(c.pending), types)
+	if len(types) == len(group) && root.fn.Name != "main" && len(group)*len(open) <= maxGroupSize {
 		s = c.generalise(fileLevel, 0, types...)
 	} else {
 		c.settle(0, eager)
