@@ -78,7 +78,7 @@ var (
 func parseError(suffix, text string) engineError {
 	e := engineError{suffix: suffix}
 	var header frame
-	inStack := false
+	inStack, userFrames := false, 0
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\n")
 		if inStack {
@@ -86,10 +86,13 @@ func parseError(suffix, text string) engineError {
 			if match == nil {
 				match = stackLine.FindStringSubmatch(line)
 			}
-			if match == nil {
+			if match == nil || userFrames == maxFrames {
 				break
 			}
 			e.frames = append(e.frames, frame{report.Frame{Function: match[1], File: cleanPath(match[2]), Line: number(match[3])}, number(match[4])})
+			if IsUserFile(match[2]) && number(match[3]) > 0 {
+				userFrames++
+			}
 			continue
 		}
 		switch key, value, _ := strings.Cut(line, ":"); key {
@@ -160,9 +163,7 @@ func (e engineError) finding(class report.Class) report.Finding {
 			if f.File == "" {
 				f.File, f.Line, f.Column, f.Function = frame.File, frame.Line, frame.column, frame.Function
 			}
-			if len(f.Stack) < maxFrames {
-				f.Stack = append(f.Stack, frame.Frame)
-			}
+			f.Stack = append(f.Stack, frame.Frame)
 		case f.File == "" && f.RuntimeFrame == "" && strings.HasPrefix(frame.File, RuntimePrefix):
 			f.RuntimeFrame = fmt.Sprintf("%s at %s:%d", frame.Function, frame.File, frame.Line)
 		}

@@ -118,7 +118,7 @@ var loggedLosses = []struct {
 	{regexp.MustCompile(`silently concretizing \(reason: (.*?)\)`), "KLEE tried only one value of a symbolic operand ($1)"},
 	{regexp.MustCompile(`skipping fork \((.*?)\)`), "KLEE followed only one side of a branch ($1)"},
 	{regexp.MustCompile(`killing \d+ states \(over memory cap`), "KLEE dropped paths at the memory limit"},
-	{regexp.MustCompile(`Maximum stack size reached`), "KLEE dropped a path whose stack grew too deep"},
+	{regexp.MustCompile(`Maximum stack size reached`), "Maximum stack size reached"}, // as its .early file says
 	{regexp.MustCompile(`unable to (get symbolic solution|compute initial values)`), "KLEE lost a path for which it could not solve"},
 	{regexp.MustCompile(`found huge malloc|Allocating memory .*failed|Could not allocate`), "KLEE let an allocation fail that was too large for it"},
 	{regexp.MustCompile(`calling external: (\w+)`), "KLEE ran $1 outside the model"},

@@ -31,7 +31,7 @@ var kleeFlags = []string{
 	// Freed addresses are never reused, or a use after free could pass.
 	"--kdalloc", "--kdalloc-quarantine=-1",
 	// Deep enough that the count in lowered code, which knows the line, stops a recursion first.
-	"--max-stack-frames=65536",
+	"--max-stack-frames=600000",
 	// The summary counts the paths left over; solving for each could take longer than the hunt.
 	"--dump-states-on-halt=false",
 	// Random paths and new coverage, but no measure of time, steer the search.

@@ -64,10 +64,8 @@ func Trim(ctx context.Context, tools toolchain.Toolchain, module *irtext.Module,
 
 func writePruned(ctx context.Context, tools toolchain.Toolchain, module *irtext.Module, out string) error {
 	module.Canonicalize()
-	args := []string{
-		"-passes=strip-nonlinetable-debuginfo,strip-dead-debug-info",
-		"-preserve-bc-uselistorder=false", "-o", "-",
-	}
+	module.PruneMetadata()
+	args := []string{"-passes=strip-nonlinetable-debuginfo", "-preserve-bc-uselistorder=false", "-o", "-"}
 	code, err := invocation{tool: "opt", args: args, stdin: []byte(module.String())}.run(ctx, tools)
 	if err != nil {
 		return err
