@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -64,6 +65,10 @@ func parse(arguments []string, help io.Writer) (*command, error) {
 	flags.BoolVar(&c.OnlyCoveringNew, "only-output-states-covering-new", false, "write a passing path only if it reached new code")
 	flags.BoolVar(&c.ExitOnError, "exit-on-error", false, "stop at the first error")
 	flags.BoolVar(&c.progress, "progress", false, `print lines "steps paths covered errors" while running`)
+	flags.BoolFunc("log-searches", "print a line on stderr for each question that the solver had to search for", func(string) error {
+		c.Solver.Log = log.New(os.Stderr, "search: ", 0)
+		return nil
+	})
 	flags.StringVar(&c.cpuProfile, "cpu-profile", "", "write a pprof profile of the engine to this file")
 	for _, always := range []string{"named-seed-matching", "allow-seed-extension", "allow-seed-truncation", "ubsan-runtime"} {
 		flags.Bool(always, true, "")

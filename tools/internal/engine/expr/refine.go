@@ -183,18 +183,20 @@ func (f *Facts) refineFactor(r, other *Facts, width int) {
 	// The low bits of a product fix those of a factor, through the inverse of the other's odd part.
 	twos := bits.TrailingZeros64(other.UMin)
 	if count := bits.TrailingZeros64(^(r.Zeros | r.Ones)) - twos; count > 0 {
-		factor := (r.Ones >> twos) * inverse(other.UMin>>twos)
+		factor := Factor(r.Ones, other.UMin)
 		f.know(^factor&Mask(count), factor&Mask(count))
 	}
 }
 
-// inverse returns the inverse of an odd number modulo 2^64, by Newton's method.
-func inverse(odd uint64) uint64 {
-	x := odd
-	for range 5 {
-		x *= 2 - odd*x
+// Factor returns an x with x*k = product modulo 2^64, if there is one. k is not 0.
+func Factor(product, k uint64) uint64 {
+	twos := bits.TrailingZeros64(k)
+	odd := k >> twos
+	inverse := odd
+	for range 5 { // Newton's method
+		inverse *= 2 - odd*inverse
 	}
-	return x
+	return product >> twos * inverse
 }
 
 func (f *Facts) refineDividend(op Op, r, divisor *Facts, width int) {
@@ -265,6 +267,9 @@ func (f *Facts) exclude(value *Facts, width int) bool {
 
 // Nearest returns an allowed value that is close to v.
 func (f *Facts) Nearest(v uint64, width int) uint64 {
+	if patched := v&^f.Zeros | f.Ones; f.UMin <= v && v <= f.UMax && f.Allows(patched, width) {
+		return patched
+	}
 	above, below := *f, *f
 	above.UMin, below.UMax = max(f.UMin, v), min(f.UMax, v)
 	up, down := f.UMin, f.UMax

@@ -22,7 +22,7 @@ func (s *Solver) askZ3(pr *problem, limit uint64) answer {
 		fmt.Fprintf(&script, "(assert (= %s #b1))\n", smtlib.Name(root))
 	}
 	reply := s.shared.z3.Check(z3.Query{Script: script.String(), Bytes: names, Floats: pr.floats, Limit: limit / z3UnitSteps})
-	a := answer{result: Unknown, steps: z3StartSteps + reply.Used*z3UnitSteps}
+	a := answer{result: Unknown, rung: byZ3, steps: z3StartSteps + reply.Used*z3UnitSteps}
 	switch reply.Status {
 	case z3.Sat:
 		a.result, a.model = Sat, reply.Model

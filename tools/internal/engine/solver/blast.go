@@ -2,73 +2,10 @@ package solver
 
 import (
 	"math/bits"
-	"sync/atomic"
 
 	"rules_hunt/tools/internal/engine/expr"
 	"rules_hunt/tools/internal/engine/solver/sat"
 )
-
-// tickSteps is the charge for one tick of the SAT solver.
-const tickSteps = 3
-
-// blaster turns a propagated problem without floats into a circuit and solves it.
-type blaster struct {
-	sat.Circuit
-	pr    *problem
-	words []sat.Word   // by node, once built
-	given []expr.Facts // by node: what follows from the domains alone
-	limit uint64       // in ticks
-}
-
-func (b *blaster) solve(pr *problem, limit uint64, stop *atomic.Bool) answer {
-	b.Reset()
-	b.pr, b.limit = pr, limit/tickSteps
-	b.words, b.given = resized(b.words, len(pr.Nodes)), resized(b.given, len(pr.Nodes))
-	clear(b.words)
-	for i := range pr.Nodes {
-		b.given[i] = pr.implied(int32(i), b.given)
-	}
-	for _, root := range pr.roots {
-		b.Add(b.word(root)[0])
-	}
-	for _, at := range pr.Inputs {
-		for _, l := range b.words[at] {
-			b.Prefer(l)
-		}
-	}
-	status := sat.Unknown
-	if !b.tooLarge() {
-		status = b.Solve(b.limit, stop)
-	}
-	a := answer{result: Unknown, steps: b.Ticks * tickSteps}
-	switch status {
-	case sat.Unsat:
-		a.result = Unsat
-	case sat.Sat:
-		a.result, a.model = Sat, b.model()
-	}
-	return a
-}
-
-// maxCircuitTicks bounds the memory of a circuit at some hundred megabytes.
-const maxCircuitTicks = 12_000_000
-
-func (b *blaster) tooLarge() bool { return b.Ticks > min(b.limit, maxCircuitTicks) }
-
-func (b *blaster) model() []uint8 {
-	model := make([]uint8, len(b.pr.Inputs))
-	for i, at := range b.pr.Inputs {
-		if b.words[at] == nil {
-			model[i] = uint8(b.pr.domains[i].Next(0))
-		}
-		for position, l := range b.words[at] {
-			if b.Value(l) {
-				model[i] |= 1 << position
-			}
-		}
-	}
-	return model
-}
 
 // word returns the bits of a node. Known bits become constants, which shrinks
 // what is built on them; those that the constraints imply are also asserted.
@@ -79,14 +16,14 @@ func (b *blaster) word(at int32) sat.Word {
 	width, given, implied := b.pr.Nodes[at].Width(), &b.given[at], &b.pr.facts[at]
 	word := b.Const(given.Ones, width)
 	if !given.IsExact() && !b.tooLarge() {
-		for i, l := range b.build(at) {
+		for i, l := range b.sketch(at) {
 			switch {
 			case (given.Zeros|given.Ones)>>i&1 != 0:
 			case implied.Ones>>i&1 != 0:
-				b.Add(l)
+				b.Require(l)
 				word[i] = sat.True
 			case implied.Zeros>>i&1 != 0:
-				b.Add(l.Not())
+				b.Require(l.Not())
 			default:
 				word[i] = l
 			}
@@ -206,10 +143,10 @@ func (b *blaster) input(at int32) sat.Word {
 	word := b.Const(given.Ones, 8)
 	for i := range word {
 		if (given.Zeros|given.Ones)>>i&1 == 0 {
-			word[i] = b.NewVar()
+			word[i] = b.Free()
 		}
 	}
-	b.Add(b.member(word, values, values.Not(), 0, 8))
+	b.Require(b.member(word, values, values.Not(), 0, 8))
 	return word
 }
 

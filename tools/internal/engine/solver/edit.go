@@ -163,7 +163,7 @@ func (ed *editor) aimOperand(at int32, goal *expr.Facts, which int) bool {
 	}
 	// Ranges do not capture the inverse: try single values.
 	for try := range 12 {
-		candidate := wanted.Nearest(ed.guess(at, goal, which, try)&expr.Mask(width), width)
+		candidate := wanted.Nearest(ed.guess(at, goal, which, try)&^wanted.Zeros&expr.Mask(width), width)
 		values := [2]uint64{ed.Values[n.A], ed.Values[n.B]}
 		values[which] = candidate
 		if goal.Allows(n.Compute(values[0], values[1], ed.Values[n.C]), n.Width()) {

@@ -59,6 +59,8 @@ func invert(n *expr.Node, which int, want, own, other uint64, try int) uint64 {
 		return want + other
 	case op == expr.OpSub:
 		return other - want
+	case op == expr.OpMul && other != 0 && try < 2:
+		return expr.Factor(want, other)
 	case op == expr.OpMul && other != 0:
 		return uint64(expr.Signed(want, width) / expr.Signed(other, width))
 	case op >= expr.OpUAddOverflow:

@@ -96,13 +96,13 @@ func TestPathsAndCachesAgainstZ3(t *testing.T) {
 				cond = exprtest.Not(cond)
 			}
 			asserted := script + fmt.Sprintf("(assert (= %s #b1))\n", cond.Text)
-			searches := s.stats.Searches
+			searches := s.counts
 			next, result := s.Assume(p, cond.Expr)
 			nextTwin, twinResult := s.Assume(twin, shifted(cond.Expr, inputs))
 			switch {
 			case result == Unknown || result != twinResult:
 				t.Fatalf("seed %d: %v, but %v on other inputs", seed, result, twinResult)
-			case result == Unsat && (s.stats.Searches > searches || g.IntN(4) == 0):
+			case result == Unsat && (s.counts != searches || g.IntN(4) == 0):
 				o.expect(z3.Unsat, asserted, false)
 			case result == Sat:
 				if cond.Value(modelOf(next)).Sign() == 0 || cond.Value(modelOf(nextTwin)[inputs:]).Sign() == 0 {
@@ -112,7 +112,7 @@ func TestPathsAndCachesAgainstZ3(t *testing.T) {
 			}
 		}
 	}
-	if s.stats.Cached == 0 {
+	if s.counts[byCache] == 0 {
 		t.Error("the cache never matched a problem on other inputs")
 	}
 }
@@ -208,8 +208,8 @@ func TestLimitsGiveUnknown(t *testing.T) {
 	var steps [2]uint64
 	for run := range steps {
 		s := NewShared(Config{Z3Library: testenv.Toolchain(t).Z3, QueryLimit: 8_000_000}).NewSolver()
-		if fork := s.Branch(factoring()); !fork.Unknown || fork.True != nil || fork.False == nil || s.stats.Z3 != 1 {
-			t.Fatalf("got %+v after %+v", fork, s.stats)
+		if fork := s.Branch(factoring()); !fork.Unknown || fork.True != nil || fork.False == nil || s.counts[byZ3] != 1 {
+			t.Fatalf("got %+v after %+v", fork, s.counts)
 		}
 		steps[run] = s.TakeSteps()
 	}

@@ -157,10 +157,10 @@ func (pr *problem) enumerate(limit uint64) (answer, bool) {
 	}
 	for steps := uint64(0); ; steps += uint64(len(pr.Nodes)) {
 		if pr.Run(); pr.solved() {
-			return answer{result: Sat, model: pr.model(), steps: steps}, true
+			return answer{result: Sat, rung: byEnumeration, model: pr.model(), steps: steps}, true
 		}
 		if !pr.advance() {
-			return answer{result: Unsat, steps: steps}, true
+			return answer{result: Unsat, rung: byEnumeration, steps: steps}, true
 		}
 	}
 }

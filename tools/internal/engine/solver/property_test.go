@@ -89,7 +89,6 @@ func TestBranchesAgreeWithTryingEveryInput(t *testing.T) {
 			checkValues(t, where, s, p, models, g.Term(g.Width(), 2).Expr)
 		}
 	}
-	t.Logf("%+v", s.Stats())
 }
 
 func checkValues(t *testing.T, where string, s *Solver, p *Path, models [][]byte, e *expr.Expr) {
@@ -130,7 +129,7 @@ func TestEveryRungAgreesWithEnumeration(t *testing.T) {
 		pr := &s.problem
 		pr.gather(d.Path, inputs)
 		want, _ := pr.enumerate(1 << 40)
-		if s.refute(pr) {
+		if !pr.propagate() || s.orderer.contradicts(pr) {
 			if want.result != Unsat {
 				t.Fatalf("seed %d: a satisfiable problem was refuted", seed)
 			}

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"sync/atomic"
+	"time"
 
 	"rules_hunt/tools/internal/engine/expr"
 )
@@ -15,10 +16,26 @@ const (
 	blastingShare = 4          // bit-blasting may use one part in this many of the limit
 )
 
+// rung names what answered a search.
+type rung uint8
+
+const (
+	byCache rung = iota
+	byEditing
+	byPropagation
+	byOrdering
+	byEnumeration
+	byBlasting
+	byZ3
+)
+
+var rungNames = [...]string{"cache", "edit", "ranges", "order", "enumerate", "blast", "z3"}
+
 // answer is the outcome of a search that does not depend on the path's model.
 type answer struct {
 	key    expr.Hash
 	result Result
+	rung   rung
 	model  []uint8
 	steps  uint64
 }
@@ -37,89 +54,92 @@ func (c *answerCache) store(a *answer) { c[a.key.Lo%uint64(len(c))].Store(a) }
 
 // search looks for a model of d, whose touched inputs have new constraints.
 func (s *Solver) search(d *draft) Result {
+	var start time.Time
+	if s.shared.log != nil {
+		start = time.Now()
+	}
 	pr := &s.problem
 	pr.gather(d.Path, s.touched)
-	s.stats.Searches++
-	s.steps += searchSteps * uint64(len(pr.Nodes))
-	result := s.decide(pr)
-	if result == Sat {
+	a := s.decide(pr)
+	a.steps += searchSteps * uint64(len(pr.Nodes))
+	s.steps += a.steps
+	s.counts[a.rung]++
+	if a.result == Sat {
 		for _, at := range pr.Inputs {
 			d.setModel(uint32(pr.Nodes[at].Aux()), uint8(pr.Values[at]))
 		}
 	}
-	return result
+	if s.shared.log != nil {
+		s.shared.log.Printf("%v %s inputs=%d constraints=%d nodes=%d steps=%d micros=%d",
+			a.result, rungNames[a.rung], len(pr.Inputs), len(pr.roots), len(pr.Nodes), a.steps, time.Since(start).Microseconds())
+	}
+	return a.result
 }
 
 // decide leaves any solution in the problem's values. A cached solution is used
 // only where a fresh search would have been, so that hits cannot be observed.
-func (s *Solver) decide(pr *problem) Result {
+func (s *Solver) decide(pr *problem) answer {
 	if pr.load(pr.start); pr.solved() {
-		s.stats.Edited++
-		return Sat
+		return answer{result: Sat, rung: byEditing}
 	}
 	key := pr.key(s.limit)
 	known := s.shared.answers.find(key)
 	if known == nil || known.result != Unsat {
-		pr.assumeLittle()
-		if s.editor.repair(pr, quickMoves) {
-			s.stats.Edited++
-			return Sat
-		}
-		if s.refute(pr) {
-			s.shared.answers.store(&answer{key: key, result: Unsat})
-			return Unsat
-		}
-		moves := patientMoves
-		if pr.floats {
-			moves = floatMoves
-		}
-		if s.editor.repair(pr, moves) {
-			s.stats.Edited++
-			s.steps += s.editor.steps
-			return Sat
+		if a, done := s.tryCheaply(pr); done {
+			if a.result == Unsat {
+				s.remember(key, a)
+			}
+			return a
 		}
 	}
+	var a answer
 	if known != nil {
-		s.stats.Cached++
+		a = *known
 	} else {
-		fresh := s.solve(pr)
-		fresh.key, known = key, &fresh
-		if !s.shared.interrupted.Load() {
-			s.shared.answers.store(known)
-		}
+		a = s.solve(pr)
+		s.remember(key, a)
 	}
-	s.steps += known.steps
-	if known.result == Unknown || known.result == Sat && !pr.accepts(known.model) {
-		s.stats.Unknown++
-		return Unknown
+	if a.result == Sat && !pr.accepts(a.model) {
+		a.result = Unknown
 	}
-	return known.result
+	return a
 }
 
-// refute reports whether cheap reasoning shows that there is no solution.
-func (s *Solver) refute(pr *problem) bool {
-	switch {
-	case !pr.propagate():
-		s.stats.Propagated++
-	case s.orderer.contradicts(pr):
-		s.stats.Ordered++
-	default:
-		return false
+func (s *Solver) remember(key expr.Hash, a answer) {
+	if !s.shared.interrupted.Load() {
+		a.key, a.rung = key, byCache
+		s.shared.answers.store(&a)
 	}
-	return true
+}
+
+// tryCheaply runs the incomplete methods. It leaves the problem propagated if they fail.
+func (s *Solver) tryCheaply(pr *problem) (a answer, done bool) {
+	moves := patientMoves
+	if pr.floats {
+		moves = floatMoves
+	}
+	switch pr.assumeLittle(); {
+	case s.editor.repair(pr, quickMoves):
+		return answer{result: Sat, rung: byEditing}, true
+	case !pr.propagate():
+		return answer{result: Unsat, rung: byPropagation}, true
+	case s.orderer.contradicts(pr):
+		return answer{result: Unsat, rung: byOrdering}, true
+	case s.editor.repair(pr, moves):
+		return answer{result: Sat, rung: byEditing, steps: s.editor.steps}, true
+	}
+	return answer{}, false
 }
 
 // solve runs the complete methods, the cheapest first.
 func (s *Solver) solve(pr *problem) answer {
 	if a, done := pr.enumerate(smallDomain); done {
-		s.stats.Enumerated++
 		return a
 	}
 	var spent uint64
 	if !pr.floats {
 		a := s.blaster.solve(pr, s.limit/blastingShare, &s.shared.interrupted)
 		if a.result != Unknown {
-			s.stats.Blasted++
 			return a
 		}
 		spent = a.steps
@@ -127,11 +147,9 @@ func (s *Solver) solve(pr *problem) answer {
 	a, done := pr.enumerate(min(largeDomain, s.limit))
 	switch {
 	case done:
-		s.stats.Enumerated++
 	case s.limit < spent+z3StartSteps:
-		a.result = Unknown
+		a = answer{result: Unknown, rung: byBlasting}
 	default:
-		s.stats.Z3++
 		a = s.askZ3(pr, s.limit-spent)
 	}
 	a.steps += spent

@@ -18,6 +18,7 @@
 package solver
 
 import (
+	"log"
 	"sync/atomic"
 
 	"rules_hunt/tools/internal/engine/expr"
@@ -43,11 +44,14 @@ const DefaultQueryLimit = 600_000_000
 type Config struct {
 	Z3Library  string // the path of libz3, which is loaded when first needed
 	QueryLimit uint64 // the most steps for one question; 0 means DefaultQueryLimit
+	// Log, if set, gets a line for each search. It shows times and cache hits, so it varies between runs.
+	Log *log.Logger
 }
 
 // Shared is what the solvers of one run have in common. It is safe for concurrent use.
 type Shared struct {
 	queryLimit  uint64
+	log         *log.Logger
 	z3          *z3.Library
 	answers     answerCache
 	interrupted atomic.Bool
@@ -58,7 +62,7 @@ func NewShared(config Config) *Shared {
 	if config.QueryLimit == 0 {
 		config.QueryLimit = DefaultQueryLimit
 	}
-	return &Shared{queryLimit: config.QueryLimit, z3: z3.New(config.Z3Library)}
+	return &Shared{queryLimit: config.QueryLimit, log: config.Log, z3: z3.New(config.Z3Library)}
 }
 
 // Interrupt makes every long search, now and later, end at once with Unknown.
@@ -70,18 +74,12 @@ func (sh *Shared) Interrupt() {
 // Err returns the first failure of Z3, such as a missing library. The question that met it was Unknown.
 func (sh *Shared) Err() error { return sh.z3.Err() }
 
-// Stats counts the questions that needed a search, by what answered them.
-// The counts depend on the cache, so they belong in logs and not in outputs.
-type Stats struct {
-	Searches, Cached, Edited, Propagated, Ordered, Enumerated, Blasted, Z3, Unknown uint64
-}
-
 // Solver answers questions about paths. It holds only scratch space, and serves one goroutine.
 type Solver struct {
 	shared *Shared
 	limit  uint64 // the most steps for one question
 	steps  uint64
-	stats  Stats
+	counts [len(rungNames)]int // searches, by what answered them
 
 	memo       expr.Memo
 	simplified []*expr.Expr
@@ -102,9 +100,6 @@ func (s *Solver) TakeSteps() uint64 {
 	s.steps = 0
 	return steps
 }
-
-// Stats returns the counts so far.
-func (s *Solver) Stats() Stats { return s.stats }
 
 // Fork is the outcome of a branch.
 type Fork struct {

@@ -1,10 +1,13 @@
 package sat
 
-// Circuit builds gates in a solver. It folds constants and shares equal gates.
+import "math/bits"
+
+// Circuit builds gates for a solver. It folds constants and shares equal gates,
+// and gives a gate its clauses only once a requirement depends on it.
 type Circuit struct {
 	Solver
-	gates []gate
-	count int
+	gates []gate // by variable
+	index []slot // a hash table of the gates
 	epoch uint32
 	wires []Lit
 }
@@ -12,58 +15,129 @@ type Circuit struct {
 type gateKind uint8
 
 const (
-	andGate gateKind = iota
+	freeBit gateKind = iota
+	copyGate
+	andGate
 	xorGate
 	muxGate
 	majorityGate
 )
 
 type gate struct {
-	epoch   uint32
+	x, y, z Lit
 	kind    gateKind
-	a, b, c Lit
-	out     Lit
+	emitted bool
+}
+
+type slot struct {
+	epoch    uint32
+	variable int32
 }
 
 // Reset empties the circuit and keeps the storage.
 func (c *Circuit) Reset() {
 	c.Solver.Reset()
-	c.count, c.wires = 0, c.wires[:0]
-	if c.epoch++; c.epoch == 0 || c.gates == nil {
-		c.gates, c.epoch = make([]gate, 1<<10), 1
+	c.gates, c.wires = append(c.gates[:0], gate{emitted: true}), c.wires[:0]
+	if c.epoch++; c.epoch == 0 || c.index == nil {
+		c.index, c.epoch = make([]slot, 1<<10), 1
 	}
 }
 
-func (c *Circuit) slot(g *gate) *gate {
-	hash := (uint64(g.a)<<42 ^ uint64(g.b)<<21 ^ uint64(g.c) ^ uint64(g.kind)<<62) * 0x9e3779b97f4a7c15
+// Gates returns the size of the circuit.
+func (c *Circuit) Gates() int { return len(c.gates) }
+
+// Free returns a bit that may have either value.
+func (c *Circuit) Free() Lit {
+	c.gates = append(c.gates, gate{})
+	return c.NewVar()
+}
+
+// Bind makes a free bit equal to another literal from now on.
+func (c *Circuit) Bind(free, l Lit) {
+	g := &c.gates[free.variable()]
+	if g.kind, g.x = copyGate, l; g.emitted {
+		c.addClauses(free, *g)
+	}
+}
+
+// Require makes a literal true in every solution.
+func (c *Circuit) Require(l Lit) {
+	c.emit(l)
+	c.Add(l)
+}
+
+// Matters reports whether a requirement depends on a literal.
+func (c *Circuit) Matters(l Lit) bool { return c.gates[l.variable()].emitted }
+
+func (c *Circuit) emit(l Lit) {
+	if g := &c.gates[l.variable()]; !g.emitted {
+		g.emitted = true
+		c.Use(l, g.kind == freeBit)
+		c.addClauses(l&^1, *g)
+	}
+}
+
+func (c *Circuit) addClauses(out Lit, g gate) {
+	x, y, z := g.x, g.y, g.z
+	c.emit(x)
+	c.emit(y)
+	c.emit(z)
+	if g.kind == andGate {
+		c.Add(out.Not(), x)
+		c.Add(out.Not(), y)
+		c.Add(out, x.Not(), y.Not())
+		return
+	}
+	// Each group says when the output is true, and with the signs flipped, when it is false.
+	for sign := range Lit(2) {
+		switch out := out ^ sign; g.kind {
+		case copyGate:
+			c.Add(x.Not()^sign, out)
+		case xorGate:
+			c.Add(x.Not(), y^sign, out)
+			c.Add(x, y.Not()^sign, out)
+		case muxGate:
+			c.Add(x.Not(), y.Not()^sign, out)
+			c.Add(x, z.Not()^sign, out)
+			c.Add(y.Not()^sign, z.Not()^sign, out)
+		case majorityGate:
+			c.Add(x.Not()^sign, y.Not()^sign, out)
+			c.Add(x.Not()^sign, z.Not()^sign, out)
+			c.Add(y.Not()^sign, z.Not()^sign, out)
+		}
+	}
+}
+
+func (c *Circuit) find(g *gate) *slot {
+	hash := (uint64(g.x)<<42 ^ uint64(g.y)<<21 ^ uint64(g.z) ^ uint64(g.kind)<<61) * 0x9e3779b97f4a7c15
 	for i := int(hash >> 36); ; i++ {
-		s := &c.gates[i&(len(c.gates)-1)]
-		if s.epoch != c.epoch || s.a == g.a && s.b == g.b && s.c == g.c && s.kind == g.kind {
+		s := &c.index[i&(len(c.index)-1)]
+		if s.epoch != c.epoch {
+			return s
+		}
+		if o := &c.gates[s.variable]; o.x == g.x && o.y == g.y && o.z == g.z && o.kind == g.kind {
 			return s
 		}
 	}
 }
 
-// output returns the output of a gate, and whether the gate is new and needs its clauses.
-func (c *Circuit) output(kind gateKind, x, y, z Lit) (Lit, bool) {
-	if 2*c.count > len(c.gates) {
-		old := c.gates
-		c.gates = make([]gate, 2*len(old))
-		for i := range old {
-			if old[i].epoch == c.epoch {
-				*c.slot(&old[i]) = old[i]
+// output returns the output of a gate, which it makes if it is new.
+func (c *Circuit) output(kind gateKind, x, y, z Lit) Lit {
+	if 2*len(c.gates) > len(c.index) {
+		c.index = make([]slot, 1<<bits.Len(uint(4*len(c.gates))))
+		for v := range c.gates {
+			if c.gates[v].kind >= andGate {
+				*c.find(&c.gates[v]) = slot{c.epoch, int32(v)}
 			}
 		}
 	}
-	g := gate{epoch: c.epoch, kind: kind, a: x, b: y, c: z}
-	s := c.slot(&g)
-	if s.epoch == c.epoch {
-		return s.out, false
+	c.Ticks += 3
+	g := gate{x: x, y: y, z: z, kind: kind}
+	s := c.find(&g)
+	if s.epoch != c.epoch {
+		c.gates, *s = append(c.gates, g), slot{c.epoch, c.NewVar().variable()}
 	}
-	g.out = c.NewVar()
-	*s = g
-	c.count++
-	return g.out, true
+	return Lit(2 * s.variable)
 }
 
 // And returns x && y.
@@ -75,13 +149,7 @@ func (c *Circuit) And(x, y Lit) Lit {
 	case x == True || x == y:
 		return y
 	}
-	out, fresh := c.output(andGate, x, y, 0)
-	if fresh {
-		c.Add(out.Not(), x)
-		c.Add(out.Not(), y)
-		c.Add(out, x.Not(), y.Not())
-	}
-	return out
+	return c.output(andGate, x, y, 0)
 }
 
 // Or returns x || y.
@@ -97,14 +165,7 @@ func (c *Circuit) Xor(x, y Lit) Lit {
 	case True:
 		return y.Not() ^ flip
 	}
-	out, fresh := c.output(xorGate, x, y, 0)
-	if fresh {
-		c.Add(out.Not(), x, y)
-		c.Add(out.Not(), x.Not(), y.Not())
-		c.Add(out, x.Not(), y)
-		c.Add(out, x, y.Not())
-	}
-	return out ^ flip
+	return c.output(xorGate, x, y, 0) ^ flip
 }
 
 // Mux returns then if cond is true, and otherwise if not.
@@ -126,16 +187,7 @@ func (c *Circuit) Mux(cond, then, otherwise Lit) Lit {
 	case then == otherwise.Not():
 		return c.Xor(cond, otherwise)
 	}
-	out, fresh := c.output(muxGate, cond, then, otherwise)
-	if fresh {
-		c.Add(cond.Not(), then.Not(), out)
-		c.Add(cond.Not(), then, out.Not())
-		c.Add(cond, otherwise.Not(), out)
-		c.Add(cond, otherwise, out.Not())
-		c.Add(then.Not(), otherwise.Not(), out)
-		c.Add(then, otherwise, out.Not())
-	}
-	return out
+	return c.output(muxGate, cond, then, otherwise)
 }
 
 // Majority is true if at least two of its inputs are.
@@ -155,12 +207,5 @@ func (c *Circuit) Majority(x, y, z Lit) Lit {
 	}
 	flip := x & 1
 	x, y, z = x^flip, y^flip, z^flip
-	out, fresh := c.output(majorityGate, x, y, z)
-	if fresh {
-		for _, pair := range [...][2]Lit{{x, y}, {x, z}, {y, z}} {
-			c.Add(pair[0].Not(), pair[1].Not(), out)
-			c.Add(pair[0], pair[1], out.Not())
-		}
-	}
-	return out ^ flip
+	return c.output(majorityGate, x, y, z) ^ flip
 }

@@ -9,7 +9,10 @@ import (
 // learn derives the first-UIP clause of a conflict, jumps back and asserts it.
 func (s *Solver) learn(conflict int32) {
 	s.analyse(conflict)
-	active := len(s.visited)
+	for _, v := range s.visited {
+		s.bump(v)
+	}
+	s.increment /= decay
 	kept := 1
 	for _, l := range s.clause[1:] {
 		if !s.isImplied(l.variable(), 0) {
@@ -31,11 +34,6 @@ func (s *Solver) learn(conflict int32) {
 		if level > back {
 			back, s.clause[1], s.clause[i] = level, s.clause[i], s.clause[1]
 		}
-	}
-	bumped := s.visited[:active]
-	slices.SortFunc(bumped, func(a, b int32) int { return cmp.Compare(s.vars[a].stamp, s.vars[b].stamp) })
-	for _, v := range bumped {
-		s.bump(v)
 	}
 	s.backtrack(back)
 	reason := int32(noReason)

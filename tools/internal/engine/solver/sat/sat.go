@@ -2,7 +2,7 @@
 //
 // Symbolic execution asks very many small questions, so the cost of setting a
 // solver up matters more than its strength on hard ones. This one watches two
-// literals, learns first-UIP clauses, decides by move-to-front with saved phases,
+// literals, learns first-UIP clauses, decides by activity with saved phases,
 // and restarts on the Luby sequence. Its work is counted, never timed.
 package sat
 
@@ -45,8 +45,6 @@ type watch struct {
 
 type variable struct {
 	level, reason int32
-	older, newer  int32 // neighbours in the decision queue, or 0
-	stamp         int64
 	phase         Lit
 	seen          bool
 }
@@ -63,8 +61,11 @@ type Solver struct {
 	head    int
 	failed  bool
 
-	newest, cursor int32
-	clock          int64
+	used      int       // how many variables a solution must assign
+	heap      []int32   // the variables to decide
+	place     []int32   // by variable: where it is in the heap
+	activity  []float64 // by variable
+	increment float64
 
 	clause  []Lit
 	visited []int32
@@ -78,6 +79,7 @@ func (s *Solver) Reset() {
 	*s = Solver{
 		arena: append(s.arena[:0], 0), learnt: s.learnt[:0], watches: s.watches[:0], values: s.values[:0],
 		vars: s.vars[:0], trail: s.trail[:0], levels: s.levels[:0], clause: s.clause, visited: s.visited,
+		used: 1, heap: s.heap[:0], place: s.place[:0], activity: s.activity[:0], increment: 1,
 	}
 	s.assign(s.NewVar(), noReason)
 }
@@ -93,9 +95,7 @@ func (s *Solver) NewVar() Lit {
 	} else {
 		s.watches = append(s.watches, nil, nil)
 	}
-	if v > 0 {
-		s.enqueue(v)
-	}
+	s.place, s.activity = append(s.place, notQueued), append(s.activity, 0)
 	return Lit(2 * v)
 }
 
@@ -121,14 +121,20 @@ func (s *Solver) Add(lits ...Lit) {
 	}
 }
 
-// Prefer makes a variable the next to be decided.
-func (s *Solver) Prefer(l Lit) {
-	if v := l.variable(); v > 0 {
-		s.bump(v)
+// Use makes a variable part of the formula, which it must be before a clause has it.
+// Of those that no conflict has involved yet, the eager ones are decided first.
+func (s *Solver) Use(l Lit, eager bool) {
+	s.used++
+	if eager {
+		s.activity[l.variable()] = s.increment
 	}
+	s.enqueue(l.variable())
 }
 
-// Value returns the value of a literal after Solve has returned Sat.
+// Reopen takes a solution back, so that more clauses can be added. What was learnt stays.
+func (s *Solver) Reopen() { s.backtrack(0) }
+
+// Value reports whether a literal is true after Solve has returned Sat. Neither literal of an unused variable is.
 func (s *Solver) Value(l Lit) bool { return s.values[l] > 0 }
 
 func (s *Solver) literals(clause int32) []Lit {
@@ -210,45 +216,10 @@ func (s *Solver) backtrack(level int32) {
 	start := s.levels[level]
 	for _, l := range s.trail[start:] {
 		s.values[l], s.values[l^1] = 0, 0
-		v := &s.vars[l.variable()]
-		v.phase = l & 1
-		if v.stamp > s.vars[s.cursor].stamp {
-			s.cursor = l.variable()
-		}
+		s.vars[l.variable()].phase = l & 1
+		s.enqueue(l.variable())
 	}
 	s.trail, s.levels, s.head = s.trail[:start], s.levels[:level], int(start)
-}
-
-func (s *Solver) enqueue(v int32) {
-	s.clock++
-	s.vars[v].older, s.vars[v].newer, s.vars[v].stamp = s.newest, 0, s.clock
-	s.vars[s.newest].newer = v
-	s.newest = v
-	if s.values[2*v] == 0 {
-		s.cursor = v
-	}
-}
-
-func (s *Solver) bump(v int32) {
-	if v == s.newest {
-		return
-	}
-	older, newer := s.vars[v].older, s.vars[v].newer
-	s.vars[older].newer, s.vars[newer].older = newer, older
-	s.enqueue(v)
-}
-
-// decide assigns the most recently active free variable, and reports false if there is none.
-func (s *Solver) decide() bool {
-	for s.cursor != 0 && s.values[2*s.cursor] != 0 {
-		s.cursor = s.vars[s.cursor].older
-	}
-	if s.cursor == 0 {
-		return false
-	}
-	s.levels = append(s.levels, int32(len(s.trail)))
-	s.assign(Lit(2*s.cursor)|s.vars[s.cursor].phase, noReason)
-	return true
 }
 
 const (

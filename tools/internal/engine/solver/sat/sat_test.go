@@ -10,7 +10,7 @@ import (
 func solve(s *Solver, variables int, clauses [][]Lit) Status {
 	s.Reset()
 	for range variables {
-		s.NewVar()
+		s.Use(s.NewVar(), false)
 	}
 	for _, clause := range clauses {
 		s.Add(clause...)
