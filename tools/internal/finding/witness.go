@@ -25,6 +25,7 @@ const (
 	fileOK      = "file.ok:"
 	fileLength  = "file.len:"
 	fileData    = "file.data:"
+	modelObject = "model." // the model's own bookkeeping, which is no input
 )
 
 // Environment is what a path read from outside the program.
@@ -115,6 +116,9 @@ func (w *Witness) load(path string) {
 	}
 	w.Values, w.Stdin, w.Files = values, string(env.Stdin), env.Files
 	for _, value := range env.Values {
+		if strings.HasPrefix(value.Name, modelObject) {
+			continue
+		}
 		w.Inputs = append(w.Inputs, report.Input{Name: value.Name, Hex: hex.EncodeToString(value.Bytes)})
 		w.cost.add(value)
 		// ASan lets a program read one byte of an empty block, so libFuzzer would not reproduce this one.

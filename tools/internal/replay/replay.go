@@ -142,9 +142,11 @@ func stage(scratch string, witness *ktest.Test) error {
 		if file.Missing {
 			continue
 		}
+		// The harness serves each file from the witness. This copy is for calls that go around the
+		// harness, so a name that no disk can hold does not stop the replay.
 		path := filepath.Join(work, file.Path)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(file.Bytes), 0o644)); err != nil {
-			return fmt.Errorf("cannot create the recorded file %q: %w", file.Path, errors.Unwrap(err))
+		if os.MkdirAll(filepath.Dir(path), 0o755) == nil {
+			_ = os.WriteFile(path, []byte(file.Bytes), 0o644)
 		}
 	}
 	return nil

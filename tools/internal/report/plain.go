@@ -63,6 +63,12 @@ func (f *Finding) inputFacts() []fact {
 		if f.isArgument(input.Name) || strings.HasPrefix(input.Name, "file.ok:") || strings.HasPrefix(input.Name, "file.len:") {
 			continue
 		}
+		if path, isWrite := strings.CutPrefix(input.Name, "file.wok:"); isWrite {
+			if strings.Trim(input.Hex, "0") == "" {
+				facts = append(facts, fact{"file " + Plain(path), "cannot be written"})
+			}
+			continue
+		}
 		label := input.Name
 		if name, isFile := strings.CutPrefix(label, "file.data:"); isFile {
 			label = "file " + name
