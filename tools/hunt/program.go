@@ -26,7 +26,8 @@ const (
 
 var languages = map[string]language{
 	".osp": languageOsprey, ".ospml": languageOsprey, ".toml": languageOsprey,
-	".c": languageC, ".cc": languageC, ".cpp": languageC, ".cxx": languageC,
+	".ospo": languageOsprey, // upstream's name for a program that must not compile
+	".c":    languageC, ".cc": languageC, ".cpp": languageC, ".cxx": languageC,
 	".ll": languageLLVM, ".bc": languageLLVM,
 }
 

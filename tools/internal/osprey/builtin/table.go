@@ -21,6 +21,7 @@ var table = []Func{
 	{Name: "checkTrue checkFalse", Type: "(string, bool) -> Unit", Impl: Desugared, Shadowable: true},
 	{Name: "expectAll", Type: "(List<bool>) -> Unit", Impl: Desugared, Shadowable: true},
 	{Name: "checkAll", Type: "(string, List<bool>) -> Unit", Impl: Desugared, Shadowable: true},
+	{Name: "expectError", Type: "(Result<b, a>, a) -> Unit", Class: Assertable, Dialects: Current, Impl: Desugared},
 	{Name: "assume", Type: "(bool) -> Unit", Shadowable: true},
 
 	// Results.

@@ -92,6 +92,9 @@ func (c *checker) restrict(pos diag.Pos, fn *builtin.Func, vars []*core.Type, ar
 	if fn.Class != builtin.Assertable && fn.Class != builtin.Scalar {
 		vars = vars[:1]
 	}
+	if fn.Name == "expectError" {
+		vars = vars[:1] // the Success side is never shown
+	}
 	for _, v := range vars {
 		c.demand(pos, fn.Class, fn.Name, v)
 	}
@@ -142,6 +145,7 @@ var desugared = map[string]elaborator{
 	"expectFalse": assertion("expect", false),
 	"checkTrue":   assertion("check", true),
 	"checkFalse":  assertion("check", false),
+	"expectError": builder.expectError,
 	"expectAll":   assertAll("expect"),
 	"checkAll":    assertAll("check"),
 }
@@ -183,6 +187,16 @@ func assertion(name string, expected bool) elaborator {
 		}
 		return b.builtin(name, t, args[0], b.boolean(expected))
 	}
+}
+
+// expectError asserts that a Result is the Error with a given payload.
+func (b builder) expectError(t *core.Type, args []core.Expr) core.Expr {
+	shown := func(payload core.Expr) core.Expr {
+		return &core.Concat{Node: b.node(core.String), Parts: []core.Expr{b.text("Error("), b.show(t, []core.Expr{payload}), b.text(")")}}
+	}
+	return b.withBoth(args[0], args[1], func(result, expected core.Expr) core.Expr {
+		return b.builtin("expect", t, b.unwrap(result, func(core.Expr) core.Expr { return b.text("a Success") }, shown), shown(expected))
+	})
 }
 
 // assertAll asserts each condition of a list. Those of a literal keep their own lines.
