@@ -17,6 +17,8 @@ func (r *resolver) typ(t syntax.Type) {
 		r.types(t.Params)
 		r.typ(t.Result)
 		r.row(t.Effects)
+	case *syntax.TupleType:
+		r.types(t.Elems)
 	}
 }
 
@@ -80,6 +82,8 @@ func (r *resolver) copyType(t syntax.Type) syntax.Type {
 		return named
 	case *syntax.FuncType:
 		return &syntax.FuncType{At: t.At, Params: r.copyTypes(t.Params), Result: r.copyType(t.Result), Effects: r.copyRow(t.Effects)}
+	case *syntax.TupleType:
+		return &syntax.TupleType{At: t.At, Elems: r.copyTypes(t.Elems)}
 	}
 	return t
 }

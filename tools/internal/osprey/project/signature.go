@@ -224,6 +224,10 @@ func (a *assembler) sameType(s, t syntax.Type) bool {
 		if t, ok := t.(*syntax.FuncType); ok {
 			return slices.EqualFunc(s.Params, t.Params, a.sameType) && a.sameType(s.Result, t.Result)
 		}
+	case *syntax.TupleType:
+		if t, ok := t.(*syntax.TupleType); ok {
+			return slices.EqualFunc(s.Elems, t.Elems, a.sameType)
+		}
 	}
 	if expanded := a.expandAlias(s); expanded != nil {
 		return a.sameType(expanded, t)
@@ -278,6 +282,8 @@ func substitute(t syntax.Type, args map[string]syntax.Type) syntax.Type {
 		return &syntax.NamedType{At: t.At, Name: t.Name, Args: all(t.Args)}
 	case *syntax.FuncType:
 		return &syntax.FuncType{At: t.At, Params: all(t.Params), Result: substitute(t.Result, args)}
+	case *syntax.TupleType:
+		return &syntax.TupleType{At: t.At, Elems: all(t.Elems)}
 	}
 	return t
 }

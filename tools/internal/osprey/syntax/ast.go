@@ -271,7 +271,7 @@ type (
 		Effects *EffectRow // nil if not written
 	}
 
-	// TupleType is `(A, B)`.
+	// TupleType is `(A, B)`: the row that a TuplePat reads. No expression spells a value of it.
 	TupleType struct {
 		At
 		Elems []Type

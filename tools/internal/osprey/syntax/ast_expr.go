@@ -59,12 +59,6 @@ type (
 		Entries []MapEntry
 	}
 
-	// TupleLit is `(a, b)`: a row with the fields "0", "1", …
-	TupleLit struct {
-		At
-		Elems []Expr
-	}
-
 	// RecordLit is the anonymous record `{ a: 1, b: 2 }`.
 	RecordLit struct {
 		At
@@ -305,7 +299,6 @@ func (*Interp) expr()     {}
 func (*Ident) expr()      {}
 func (*ListLit) expr()    {}
 func (*MapLit) expr()     {}
-func (*TupleLit) expr()   {}
 func (*RecordLit) expr()  {}
 func (*Construct) expr()  {}
 func (*Unary) expr()      {}

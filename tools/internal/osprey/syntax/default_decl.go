@@ -251,7 +251,8 @@ func (p *defaultParser) funcType(at At, keyword bool) Type {
 	p.list(func() { fn.Params = append(fn.Params, p.typ()) })
 	if !keyword && !p.is("->") && len(fn.Params) > 0 {
 		if len(fn.Params) > 1 {
-			p.noTuple(at, "type")
+			p.only(DialectCurrent, at, "a tuple type")
+			return &TupleType{at, fn.Params}
 		}
 		return fn.Params[0]
 	}

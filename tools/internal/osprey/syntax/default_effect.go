@@ -124,32 +124,3 @@ func (p *defaultParser) fiberForm() Expr {
 	}
 	return nil
 }
-
-func (p *parser) selectHead() *Select {
-	sel := &Select{At: p.at()}
-	p.only(DialectCurrent, sel.At, "`select`")
-	p.next()
-	return sel
-}
-
-// selectArm parses one arm of a `select` in either flavor.
-func (p *parser) selectArm(operation, timeout, body func() Expr) SelectArm {
-	arm := SelectArm{At: p.at()}
-	if p.tok().isWord() && p.peek(1).is("=") && p.peek(2).is("recv") {
-		if name := p.next().text; name != Wildcard {
-			arm.Binder = name
-		}
-		p.next()
-	}
-	switch {
-	case p.is("recv", "send"):
-		arm.Op = operation()
-	case p.is("timeout"):
-		arm.Timeout = timeout()
-	case !p.accept(Wildcard):
-		p.failf(p.pos(), "`select` over values is not supported: an arm starts with `recv`, `send`, `timeout` or `_`")
-	}
-	p.expect("=>", "in the arm")
-	arm.Body = body()
-	return arm
-}

@@ -210,7 +210,7 @@ func (p *defaultParser) primary() Expr {
 	case p.accept("("):
 		x := p.inner()
 		if p.is(",") {
-			p.noTuple(at, "value")
+			p.noTuple(at)
 		}
 		p.close(opener)
 		return x
@@ -385,52 +385,4 @@ func (p *defaultParser) branch() Expr {
 		return first.X
 	}
 	return p.blockRest(at, opener, []Stmt{p.terminated(first)})
-}
-
-func (p *defaultParser) match() Expr {
-	match := &Match{At: p.at()}
-	p.next()
-	match.X = p.within(inScrutinee)
-	p.braced("to start the arms", func() {
-		arm := Arm{At: p.at(), Pattern: p.pattern()}
-		if p.is("if") {
-			p.failf(p.pos(), "Osprey has no guards; test the condition in the arm's body")
-		}
-		p.expect("=>", "after the pattern")
-		arm.Body = p.within(inArm)
-		match.Arms = append(match.Arms, arm)
-	})
-	return match
-}
-
-func (p *defaultParser) pattern() Pattern { return p.alternatives(p.onePattern) }
-
-func (p *defaultParser) onePattern() Pattern {
-	if literal := p.literalPattern(); literal != nil {
-		return literal
-	}
-	switch {
-	case p.is("["):
-		return p.listPattern(p.pattern)
-	case p.is("("):
-		return p.groupPattern(p.pattern)
-	case p.is("{"):
-		return p.recordPattern(":", p.pattern)
-	}
-	at, name := p.at(), p.path("a pattern")
-	switch {
-	case p.is("{"):
-		return &CtorPat{At: at, Name: name, Fields: p.recordPattern(":", p.pattern).Fields}
-	case p.is("("):
-		ctor := &CtorPat{At: at, Name: name}
-		p.list(func() { ctor.Args = append(ctor.Args, p.pattern()) })
-		return ctor
-	case IsUpper(name) && p.tok().isWord() && p.peek(1).is("=>"):
-		return &CtorPat{At: at, Name: name, Args: []Pattern{namePattern(p.at(), p.next().text)}}
-	case !p.accept(":"):
-		return namePattern(at, name)
-	case p.is("{"):
-		return &RecordPat{At: at, Binder: name, Fields: p.recordPattern(":", p.pattern).Fields, Open: true}
-	}
-	return &TypedPat{at, name, p.typ()}
 }

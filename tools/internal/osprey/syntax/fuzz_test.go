@@ -65,7 +65,7 @@ func checkTree(t *testing.T, file *File) {
 			return true
 		})
 	}
-	if tree := show(file.Stmts); strings.Contains(tree, "(TupleType [") && !strings.Contains(tree, `"`) {
+	if tree := show(file.Stmts); file.Flavor == FlavorML && strings.Contains(tree, "(TupleType [") && !strings.Contains(tree, `"`) {
 		t.Errorf("a tuple type outlived the parser: %s", tree)
 	}
 }

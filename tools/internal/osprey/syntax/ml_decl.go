@@ -192,7 +192,7 @@ func (p *mlParser) arrows(spine []Type) Type {
 	return spine[0]
 }
 
-const noTupleTypes = "Osprey has no tuple types; declare a record, or a variant with positional fields"
+const noTupleTypes = "the ML flavor has no tuple types; declare a record, or a variant with positional fields"
 
 // domain returns the parameters that the left side of an arrow stands for.
 func domain(t Type) []Type {

@@ -63,6 +63,7 @@ var defaultTrees = [][2]string{
 	{"let x: List<int>= []\nmut y = 1\ny = 2", `(Let x (NamedType List [int]) (ListLit)) (Let y Mutable 1) (Assign y 2)`},
 	{`fn f<T>(g: fn(T) -> T !e) -> () -> T ![A<T> | e] { 1 }`,
 		`(Func f [(TypeParam T)] [(Param g (FuncType [T] T (EffectRow e)))] (FuncType T) (EffectRow [(EffectRef A [T])] e) (Block 1))`},
+	{`let p: (int, (T)) = q`, `(Let p (TupleType [int T]) q)`},
 	{`extern fn puts(s: string) -> int`, `(Extern puts [(Param s string)] int)`},
 	{"type T<out A> = L | N(A, int)\n  | R { type: int }",
 		`(TypeDecl T [(TypeParam A out)] [(Variant L) (Variant N [(FieldDecl 0 A) (FieldDecl 1 int)] Positional) (Variant R [(FieldDecl type int)])])`},

@@ -31,8 +31,6 @@ func Children(n Node, visit func(Node)) {
 		exprs(n.Parts...)
 	case *ListLit:
 		exprs(n.Elems...)
-	case *TupleLit:
-		exprs(n.Elems...)
 	case *MapLit:
 		each(n.Entries, func(e MapEntry) { exprs(e.Key, e.Value) })
 	case *RecordLit:

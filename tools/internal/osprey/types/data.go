@@ -127,13 +127,6 @@ func (c *checker) update(e *syntax.Construct) core.Expr {
 	}, args...)
 }
 
-func (c *checker) tuple(e *syntax.TupleLit) core.Expr {
-	if !c.current() {
-		c.errorf(e.Pos, "the 0.16 dialect has no tuple values: declare a type with positional fields")
-	}
-	return c.rowValue(e.Pos, nil, e.Elems)
-}
-
 // anonymousRecord checks `{ a: 1 }`, which is the declared record that its context asks for, if any.
 func (c *checker) anonymousRecord(e *syntax.RecordLit, hint *core.Type) core.Expr {
 	if hint != nil && hint.IsRecord() && hint.Data.Name != "" {

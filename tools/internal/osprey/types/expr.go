@@ -46,8 +46,6 @@ func (c *checker) infer(e syntax.Expr, hint *core.Type) core.Expr {
 		return &core.List{Elems: mapped(e.Elems, elems.add), Node: b.node(core.Of(core.KindList, elems.typ))}
 	case *syntax.MapLit:
 		return c.mapLiteral(e, hint)
-	case *syntax.TupleLit:
-		return c.tuple(e)
 	case *syntax.RecordLit:
 		return c.anonymousRecord(e, hint)
 	case *syntax.Construct:
