@@ -56,7 +56,7 @@ def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
     paths = [file.path for file in inputs]
     request = {"Lowered": stem, "Inputs": paths[1:]} if batch else {"Inputs": paths}
     linked = link(ctx, engine, inputs, request | entry | {"Osprey": True}, name)
-    runs = explore(ctx, engine, linked, entry, batch = name)
+    runs = explore(ctx, engine, linked, entry | {"Osprey": True}, batch = name)
     replay(
         ctx,
         engine,
