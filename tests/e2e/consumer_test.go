@@ -23,6 +23,7 @@ func TestConsumers(t *testing.T) {
 	source := checkout(t)
 
 	repository, commit := commitWorkTree(t, source.dir)
+	archive, bazelw := unpackRelease(t, source)
 	first := newConsumer(t, source.bazelw, fmt.Sprintf(`git_override(module_name = "rules_hunt", remote = "file://%s", commit = %q)`, repository, commit))
 	first.flags = cache
 	t.Run("toolchains download only when used", func(t *testing.T) {
@@ -47,7 +48,6 @@ func TestConsumers(t *testing.T) {
 	llvm, _ := filepath.Glob(output(t, first.command("info", "output_base")) + "/external/*hunt_llvm")
 	output(t, first.command("shutdown"))
 
-	archive, bazelw := unpackRelease(t, source)
 	second := newConsumer(t, bazelw, fmt.Sprintf(`archive_override(module_name = "rules_hunt", urls = ["file://%s"], strip_prefix = "rules_hunt")`, archive), "BAZELW_CACHE="+scratch(t))
 	second.flags = cache
 	t.Run("set-up survives an interruption and a second run", func(t *testing.T) { disturbSetUp(t, second) })
