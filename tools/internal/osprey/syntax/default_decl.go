@@ -119,6 +119,8 @@ func (p *defaultParser) declaration() Stmt {
 		p.failf(p.pos(), "`export` is valid only inside a module; what a file or namespace declares is public already")
 	case word == "static":
 		p.refuse("macros and compile-time evaluation (`static` before anything but `effect`)")
+	case word == "for" && p.peek(2).is("in"):
+		p.failf(p.pos(), "Osprey has no `for` loop; use `forEach`, `fold` or recursion")
 	case unbuilt[word] != "":
 		p.refuse(unbuilt[word])
 	}

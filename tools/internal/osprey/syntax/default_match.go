@@ -12,6 +12,10 @@ func (p *defaultParser) match() Expr {
 		p.expect("=>", "after the pattern")
 		arm.Body = p.within(inArm)
 		match.Arms = append(match.Arms, arm)
+		if p.is(",", ";") {
+			p.errorf(p.pos(), "nothing separates the arms of a match; remove the `%s`", p.tok().text)
+			p.next()
+		}
 	})
 	return match
 }

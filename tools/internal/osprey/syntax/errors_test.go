@@ -50,6 +50,7 @@ func wantError(t *testing.T, name, text, want string) {
 
 func TestUnterminatedTextEndsTheFile(t *testing.T) {
 	wantError(t, "t.osp", "let a = 1\nlet b = \"x\n", "t.osp:2:9: this string is unterminated")
+	wantError(t, "t.osp", "f(\"x)\ng(\"y\")\n", "the one that starts at line 1 should end on its line")
 	wantError(t, "t.osp", `"${f(`, "t.osp:1:2: this `${` is unterminated")
 	wantError(t, "t.ospml", "a = \"x\nb = \"", "t.ospml:1:5: this string is unterminated")
 	wantError(t, "t.ospml", "a = 1\n(** doc (* *)", "t.ospml:2:1: this comment is unterminated")

@@ -46,8 +46,9 @@ type lexer struct {
 	first     bool
 	glued     bool
 	tokens    []token
-	open      []int // the brackets that are not yet closed
-	strings   int   // how many strings are open
+	open      []int    // the brackets that are not yet closed
+	spanned   diag.Pos // the first string that ends on a later line
+	strings   int      // how many strings are open
 }
 
 func lex(r *reporter, text string, flavor Flavor) []token {
@@ -145,6 +146,13 @@ func (l *lexer) scan() {
 		l.scanString(`"`)
 	case l.strings > 0 && strings.HasPrefix(l.rest, `\"`):
 		l.scanString(`\"`)
+	case strings.HasPrefix(l.rest, "/*"):
+		l.errorf(l.pos(), "Osprey has no `/* */` comments; start each line with `//`")
+		comment, _, closed := strings.Cut(l.rest, "*/")
+		if closed {
+			comment += "*/"
+		}
+		l.advance(len(comment))
 	case !l.scanPunctuation():
 		l.errorf(l.pos(), "unexpected character %q", r)
 		l.emit(tokInvalid, l.rest[:size], size)
@@ -211,10 +219,15 @@ func (l *lexer) scanString(quote string) {
 		}
 		switch {
 		case strings.HasPrefix(l.rest, quote):
+			if int(l.line) > start.Line && !l.spanned.IsValid() {
+				l.spanned = start
+			}
 			l.emit(tokPunct, `"`, len(quote))
 			return
 		case strings.HasPrefix(l.rest, "${"):
 			l.scanInterpolation()
+		case l.spanned.IsValid(): // one missing quote turns every later string inside out
+			l.fatalf(start, "this string is unterminated; if the one that starts at line %d should end on its line, the quote is missing there", l.spanned.Line)
 		default:
 			l.fatalf(start, "this string is unterminated: it has no closing quote")
 		}
