@@ -71,6 +71,11 @@ func (d *Draft) Finish(firstSegment int32) *Body {
 // layOut joins the blocks into body.Code, and returns where each starts.
 func (d *Draft) layOut(body *Body, physical []Reg) []int32 {
 	starts := make([]int32, len(d.Blocks))
+	size := 0
+	for _, b := range d.Blocks {
+		size += len(b.Code)
+	}
+	body.Code = make([]Instr, 0, size)
 	for i, b := range d.Blocks {
 		starts[i] = int32(len(body.Code))
 		body.Code = append(body.Code, b.Code...)

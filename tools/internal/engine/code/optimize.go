@@ -73,7 +73,11 @@ func (d *Draft) joinBlocks() {
 		if entries[i] == 0 {
 			continue
 		}
-		segment := b.lastSegment()
+		segment, size := b.lastSegment(), 0
+		for next := b; next.last().Op == Jump && entries[next.last().Then] == 1; size += len(next.Code) {
+			next = d.Blocks[next.last().Then]
+		}
+		b.Code = slices.Grow(b.Code, size)
 		for b.last().Op == Jump && entries[b.last().Then] == 1 {
 			next := d.Blocks[b.last().Then]
 			entries[b.last().Then] = 0

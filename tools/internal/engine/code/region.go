@@ -7,6 +7,7 @@ import "slices"
 type Region struct {
 	Inside []int32 // the starts of its blocks, ascending
 	Joins  []Join
+	closed bool // all its ways meet in one place
 }
 
 // A Join is a block that the region reaches in more than one way.
@@ -17,10 +18,20 @@ type Join struct {
 
 // A LiveReg is a register that is read at or after a join.
 type LiveReg struct {
-	Reg     Reg
-	Width   int32
-	Address bool // an address is computed from it, so it had better stay concrete
+	Reg   Reg
+	Width int32
+	Use   Use
 }
+
+// A Use says what a register's value flows into, and so how much a select in it would cost later.
+type Use uint8
+
+// The uses, from harmless to costly.
+const (
+	Data     Use = iota
+	Tested       // by a branch in a loop, whose sides meet again
+	Steering     // it picks addresses, or the way through a loop
+)
 
 // The size of a region at most.
 const (
@@ -30,25 +41,24 @@ const (
 
 // findRegions attaches a Region to each branch that has one.
 func (d *Draft) findRegions(live *liveness) (regions []*Region) {
-	var widths []int32
-	var addresses []bool
 	for number, b := range d.Blocks {
 		if b.last().Op != Branch {
 			continue
 		}
-		region := d.regionAfter(int32(number))
-		if region == nil {
-			continue
+		if region := d.regionAfter(int32(number)); region != nil {
+			b.last().Extra = &Extra{Region: region}
+			regions = append(regions, region)
 		}
-		if widths == nil {
-			widths, addresses = d.widths(), d.addressSources()
-		}
+	}
+	if regions == nil {
+		return nil
+	}
+	widths, uses := d.widths(), d.uses()
+	for _, region := range regions {
 		for i := range region.Joins {
 			join := &region.Joins[i]
-			live.eachIn(int(join.At), func(r Reg) { join.Live = append(join.Live, LiveReg{r, widths[r], addresses[r]}) })
+			live.eachIn(int(join.At), func(r Reg) { join.Live = append(join.Live, LiveReg{r, widths[r], uses[r]}) })
 		}
-		b.last().Extra = &Extra{Region: region}
-		regions = append(regions, region)
 	}
 	return regions
 }
@@ -82,7 +92,7 @@ func (d *Draft) regionAfter(head int32) *Region {
 	}
 
 	// Keep only the blocks that lead to a join.
-	region := &Region{}
+	region := &Region{closed: !leaves}
 	useful := map[int32]bool{}
 	for block, count := range arrivals {
 		if count > 1 {
@@ -136,28 +146,48 @@ func (in *Instr) ResultWidth() int32 {
 	return in.Width
 }
 
-// addressSources marks the registers that flow into an address through arithmetic.
-func (d *Draft) addressSources() []bool {
-	marked := make([]bool, d.Registers)
+// inLoops marks the blocks between a backward jump and its target.
+func (d *Draft) inLoops() []bool {
+	marked := make([]bool, len(d.Blocks))
+	head := int32(len(d.Blocks))
+	for number, b := range slices.Backward(d.Blocks) {
+		b.last().eachTarget(func(target *int32) { head = min(head, *target) })
+		marked[number] = int(head) <= number
+	}
+	return marked
+}
+
+// uses follows each use backward through arithmetic.
+func (d *Draft) uses() []Use {
+	uses, inLoop := make([]Use, d.Registers), d.inLoops()
 	for changed := true; changed; {
 		changed = false
-		mark := func(o *Operand) {
-			if !marked[o.Reg] {
-				marked[o.Reg], changed = true, true
+		mark := func(use Use, operands ...Operand) {
+			for _, o := range operands {
+				if uses[o.Reg] < use {
+					uses[o.Reg], changed = use, true
+				}
 			}
 		}
-		for _, b := range slices.Backward(d.Blocks) {
+		for number, b := range slices.Backward(d.Blocks) {
 			for i := len(b.Code) - 1; i >= 0; i-- {
 				switch in := &b.Code[i]; {
 				case in.Op == Load || in.Op == Store || in.Op == Alloca:
-					mark(&in.A)
-				case in.Op == Offset || in.Op < Load && marked[in.Dst] && in.ResultWidth() > 1:
-					in.eachOperand(mark)
+					mark(Steering, in.A)
+				case in.Op == Offset:
+					mark(Steering, in.A, in.B)
+				case in.Op < Load:
+					mark(uses[in.Dst], in.A, in.B, in.C)
+				case !inLoop[number] || in.Op != Branch && in.Op != Switch:
+				case in.Op == Branch && in.Extra != nil && in.Extra.Region.closed:
+					mark(Tested, in.A, in.B)
+				default:
+					mark(Steering, in.A, in.B)
 				}
 			}
 		}
 	}
-	return marked
+	return uses
 }
 
 // relocate turns block numbers into instruction indices, and registers into their places.

@@ -45,6 +45,7 @@ type Engine struct {
 	testCount    int
 	foundError   bool
 	lastProgress Progress // at the start of the round
+	overrun      int64    // a running mean of the lanes' longest
 	budget       memoryBudget
 
 	halted     atomic.Bool

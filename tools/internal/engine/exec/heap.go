@@ -164,6 +164,9 @@ const leakKind = "leak"
 // unreachable lists the blocks that the program has lost, as LeakSanitizer would at exit.
 func (l *lane) unreachable() []*memory.Object {
 	s := l.state
+	if !s.memory.HasBlocks() {
+		return nil
+	}
 	var roots []value
 	for f := s.frame; f != nil; f = f.parent {
 		roots = append(roots, f.regs...)
@@ -173,6 +176,9 @@ func (l *lane) unreachable() []*memory.Object {
 
 // reportLeaks counts the path as ending in an error for each stack that allocated one of the blocks, if any did.
 func (l *lane) reportLeaks(blocks []*memory.Object) bool {
+	if len(blocks) == 0 {
+		return false
+	}
 	stacks := l.state.origins.items()
 	for _, block := range blocks {
 		if stack := stacks[block.Origin]; stack != nil {
@@ -180,8 +186,8 @@ func (l *lane) reportLeaks(blocks []*memory.Object) bool {
 			stacks[block.Origin] = nil
 		}
 	}
-	l.partial += boolBit(len(blocks) > 0)
-	return len(blocks) > 0
+	l.partial++
+	return true
 }
 
 // reportLiveBlocks ends the path if any heap block is unfreed, reachable or not.

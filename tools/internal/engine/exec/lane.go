@@ -21,6 +21,7 @@ type lane struct {
 	instructions int64
 	otherSteps   int64 // of the solver, forks and bulk memory
 	yieldAt      int64 // the count of instructions at which the running state must pause
+	overrun      int64 // how far the last round went past its end
 	allocated    uint64
 
 	hits        []int64 // by segment
@@ -93,6 +94,7 @@ func (l *lane) runRound(quantum int64) {
 			l.pool.Push(s, l.placeOf(s))
 		}
 		l.pool.Spend(l.steps() - start)
+		l.overrun = l.steps() - end
 		l.pool.Release()
 		l.state = nil
 		if l.phase == dividing && l.pool.Len() >= l.frontier() {

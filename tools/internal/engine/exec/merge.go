@@ -66,7 +66,7 @@ func (l *lane) arrive(from int32, w way) {
 	*ways = append(*ways, w)
 }
 
-// join folds w into another way at the same place, unless that would make an address symbolic.
+// join folds w into another way at the same place, unless the selects would cost more than a fork.
 func (l *lane) join(into *way, w way) bool {
 	at := l.merger.region.JoinAt(w.pc)
 	if at == nil {
@@ -74,7 +74,7 @@ func (l *lane) join(into *way, w way) bool {
 	}
 	for _, live := range at.Live {
 		a, b := into.frame.regs[live.Reg], w.frame.regs[live.Reg]
-		if !a.Same(b) && (live.Address || a.Undef|b.Undef != 0 || live.Width == 64 && (l.isPointer(a) || l.isPointer(b))) {
+		if !a.Same(b) && !l.worthSelecting(live, a, b, w.guard) {
 			return false
 		}
 	}
@@ -86,6 +86,22 @@ func (l *lane) join(into *way, w way) bool {
 	}
 	into.guard = expr.Or(into.guard, w.guard)
 	return true
+}
+
+// maxGuard is the size of the largest condition that may turn two concrete values into a symbolic one.
+const maxGuard = 200
+
+func (l *lane) worthSelecting(live code.LiveReg, a, b value, guard term) bool {
+	switch {
+	case a.Undef|b.Undef != 0 || live.Width == 64 && (l.isPointer(a) || l.isPointer(b)):
+		return false
+	case live.Width == 1: // this makes one branch of "a && b"
+		return true
+	case a.Expr == nil && b.Expr == nil:
+		return live.Use == code.Data && guard.Size() <= maxGuard
+	default:
+		return live.Use != code.Steering
+	}
 }
 
 func (l *lane) isPointer(v value) bool { return l.state.memory.Find(v.Bits) != nil }

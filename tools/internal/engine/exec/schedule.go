@@ -8,8 +8,29 @@ import (
 	"rules_hunt/tools/internal/engine/search"
 )
 
-// roundSteps is how long each lane runs between two meetings.
-const roundSteps = 200_000
+// Each lane runs for minRound to maxRound steps between two meetings.
+const (
+	minRound = 200_000
+	maxRound = 8_000_000
+)
+
+// quantum is the length of the next round. It follows the length of recent hard queries, so that
+// while one lane is in such a query, the other workers have enough to do.
+func (e *Engine) quantum(busy int) int64 {
+	var longest int64
+	for _, l := range e.lanes {
+		longest, l.overrun = max(longest, l.overrun), 0
+	}
+	e.overrun = (3*e.overrun + min(longest, 4*maxRound)) / 4
+	quantum := min(e.overrun/2, maxRound)
+	if e.MaxMemory > 0 { // memory is checked only between rounds
+		quantum = min(quantum, int64(e.MaxMemory/(laneCount*bytesPerStepAtMost)))
+	}
+	if quantum = max(quantum, minRound); e.MaxSteps > 0 {
+		quantum = int64(min(uint64(quantum), (e.MaxSteps-e.lastProgress.Steps-1)/uint64(busy)+1))
+	}
+	return quantum
+}
 
 // Run explores the program. It may be called once.
 func (e *Engine) Run(sink Sink) (*Result, error) {
@@ -109,10 +130,7 @@ const stopGrace = 5 * time.Second
 
 // runRound runs each busy lane once. It is false if the run was halted and a worker did not stop.
 func (e *Engine) runRound(busy []*lane, workers []*worker) bool {
-	quantum := int64(roundSteps)
-	if e.MaxSteps > 0 {
-		quantum = min(quantum, int64((e.MaxSteps-e.lastProgress.Steps-1)/uint64(len(busy)))+1)
-	}
+	quantum := e.quantum(len(busy))
 	workers = workers[:min(len(workers), len(busy))]
 	var next atomic.Int32
 	done := make(chan struct{}, len(workers))

@@ -50,8 +50,9 @@ func (p *Program) decode(f *code.Function) *code.Body {
 	source.sites = slices.Concat(instructions...)
 
 	first := int32(0)
+	var scratch []code.Instr
 	for i, block := range blocks {
-		d.current, d.block, d.site = block, &code.Block{}, first
+		d.current, d.block, d.site = block, &code.Block{Code: scratch[:0]}, first
 		d.draft.Blocks = append(d.draft.Blocks, d.block)
 		d.startSegment()
 		what := attempt(func() {
@@ -64,6 +65,7 @@ func (p *Program) decode(f *code.Function) *code.Body {
 			d.fail("unmodelled", "the engine cannot run "+string(what))
 		}
 		first += int32(len(instructions[i]))
+		scratch, d.block.Code = d.block.Code, append(make([]code.Instr, 0, len(d.block.Code)+1), d.block.Code...)
 	}
 	body := d.draft.Finish(p.segments.Load())
 	body.Function, body.FrameSize, body.Variadic = f, d.frameSize, source.value.ContentType().Variadic()

@@ -145,7 +145,7 @@ func (p *Program) readGlobals() error {
 		switch {
 		case strings.HasPrefix(name, "llvm."):
 			lists[name] = value
-		case name == "" && describesCheck(value):
+		case describesCheck(value):
 		case value.IsExternalWeak():
 			p.addresses[value] = 0
 		default:

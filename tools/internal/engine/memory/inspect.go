@@ -51,12 +51,12 @@ func (c *chunk) equal(other *chunk) bool {
 }
 
 // Unreachable lists the heap objects that no chain of aligned words leads to from a global, from
-// the stack or from roots. evaluate gives a symbolic word's value for one input of the path.
+// the stack or from roots, in a fork of the space that the globals were made in. evaluate gives a symbolic word's value for one input of the path.
 func (s *Space) Unreachable(roots []Value, evaluate func(*expr.Expr) uint64) (lost []*Object) {
 	reached := map[*Object]bool{}
 	var waiting []*Object
 	reach := func(o *Object) {
-		if o.Live() && !reached[o] {
+		if o.Live() && o.head.epoch != firstEpoch && !reached[o] { // what no path has written holds no heap address
 			reached[o] = true
 			waiting = append(waiting, o)
 		}

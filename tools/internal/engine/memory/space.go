@@ -24,6 +24,7 @@ type Space struct {
 	epoch      uint64
 	pagesEpoch uint64
 	slots      int32
+	heapBlocks int32 // the live ones
 
 	stackTop, freeStack, freeHeap int32 // lists of slots, joined by Object.link
 	StackDepth                    int32 // the number of live stack objects
@@ -34,7 +35,9 @@ type Space struct {
 }
 
 // NewSpace returns a space whose next object goes in CodeSlot.
-func NewSpace() Space { return Space{epoch: 1, slots: CodeSlot} }
+func NewSpace() Space { return Space{epoch: firstEpoch, slots: CodeSlot} }
+
+const firstEpoch = 1
 
 // Fork returns an independent copy, in constant time.
 func (s *Space) Fork() Space {
@@ -193,7 +196,9 @@ func (s *Space) Allocate(r Request) *Object {
 		o.blank = concrete
 	}
 	o.head.reset(min(o.Capacity, chunkSize), o.blank)
-	if r.Kind == Stack {
+	if r.Kind == Heap {
+		s.heapBlocks++
+	} else if r.Kind == Stack {
 		o.link, s.stackTop = s.stackTop, int32(slotOf(o.Base))
 		s.StackDepth++
 		s.StackBytes += o.Size
@@ -202,7 +207,13 @@ func (s *Space) Allocate(r Request) *Object {
 }
 
 // Free ends the life of a heap object.
-func (s *Space) Free(o *Object) { s.bury(o, Freed, &s.freeHeap).head.bytes = nil }
+func (s *Space) Free(o *Object) {
+	s.heapBlocks--
+	s.bury(o, Freed, &s.freeHeap).head.bytes = nil
+}
+
+// HasBlocks says whether any heap object is live.
+func (s *Space) HasBlocks() bool { return s.heapBlocks > 0 }
 
 // PopStack ends the lives of the newest stack objects, until depth are left.
 func (s *Space) PopStack(depth int32) {

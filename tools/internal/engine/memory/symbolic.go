@@ -226,6 +226,7 @@ func (s *Space) WriteAt(p Path, o *Object, offset *expr.Expr, size uint64, v Val
 
 func storeLayer(offset *expr.Expr, size uint64, v Value) *layer {
 	scratch := NewSpace()
+	scratch.epoch++
 	source := scratch.Allocate(Request{Size: size})
 	scratch.Write(source, 0, size, v)
 	return &layer{start: offset, length: expr.Const(size, 64), source: source, sourceStart: expr.Const(0, 64)}
