@@ -122,7 +122,12 @@ func (s *Symbol) Uses() []string {
 // Redirect rewrites the globals that s mentions; its own name stays.
 func (s *Symbol) Redirect(to map[string]string) {
 	head := nameEnd(s.Text, nextSigil(s.Text, 0, '@')+1)
-	s.Text = s.Text[:head] + substitute(s.Text[head:], '@', lookupIn(to))
+	const label = "blockaddress(@" // a label belongs to the function itself, never to a stand-in
+	parts := strings.Split(s.Text[head:], label)
+	for i, part := range parts {
+		parts[i] = substitute(part, '@', lookupIn(to))
+	}
+	s.Text = s.Text[:head] + strings.Join(parts, label)
 }
 
 // Rename renames symbols, wherever they are mentioned.
@@ -148,8 +153,13 @@ func (m *Module) String() string {
 	}
 	write(m.Header...)
 	write(m.Types...)
-	for _, s := range m.Symbols {
-		write(s.Text)
+	// Data comes first: a variable may not name a function's blocks once that has been parsed.
+	for _, kind := range []Kind{Data, Function} {
+		for _, s := range m.Symbols {
+			if s.Kind == kind {
+				write(s.Text)
+			}
+		}
 	}
 	write(m.Trailer...)
 	return b.String()

@@ -46,6 +46,9 @@ func TestPruneAndCanonicalize(t *testing.T) {
 	module.Prune([]string{"main"}, func(*irtext.Symbol) []string { return nil })
 	module.Canonicalize()
 	const want = `%struct.anon = type { i32 }
+@outside = external global i32
+@.const = private constant [10 x i8] c"@unused;}\00"
+@.const.1 = private constant %struct.anon zeroinitializer
 define i32 @main() {
   call void @"caf\C3\A9"()
   %n = load i32, ptr @outside, !dbg !1
@@ -55,9 +58,6 @@ define internal void @"caf\C3\A9"() {
   store ptr @.const, ptr @.const.1 ; not @unused
   ret void
 }
-@outside = external global i32
-@.const = private constant [10 x i8] c"@unused;}\00"
-@.const.1 = private constant %struct.anon zeroinitializer
 !0 = !DIFile(filename: "sample.c", directory: ".")
 !3 = !DITemplateValueParameter(value: ptr null)
 `
@@ -87,5 +87,13 @@ func TestInsertBeforeUsesKeepsTheSourcePosition(t *testing.T) {
 	main.InsertBeforeUses("outside", "  call void @stop()")
 	if !strings.Contains(main.Text, "  call void @stop(), !dbg !1\n  %n = load") {
 		t.Error(main.Text)
+	}
+}
+
+func TestRedirectLeavesLabelsWithTheirFunction(t *testing.T) {
+	table := irtext.NewSymbol("@f.table = global [2 x ptr] [ptr blockaddress(@f, %1), ptr @f]")
+	table.Redirect(map[string]string{"f": "g"})
+	if !strings.HasSuffix(table.Text, "[ptr blockaddress(@f, %1), ptr @g]") {
+		t.Error(table.Text)
 	}
 }

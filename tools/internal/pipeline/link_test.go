@@ -151,6 +151,22 @@ int main(void) { if (atoi("1") == 2) abort(); }`, pipeline.HuntOptions{}), repor
 	})
 }
 
+func TestTablesOfLabelsAliasesAndWeakSymbolsSurviveTheLink(t *testing.T) {
+	onBothEngines(t, func(f *fixture) {
+		f.expect(f.hunt(`
+int real(int n) { return n & 1; }
+int other(int) __attribute__((alias("real")));
+void optional(void) __attribute__((weak));
+int main(void) {
+  static void *labels[] = {&&even, &&odd};
+  if (other(input())) goto *labels[1];
+  goto *labels[0];
+odd: abort();
+even: if (optional) optional();
+}`, pipeline.HuntOptions{}), report.VerdictFindings, "abort:prog.c:8 reproduced")
+	})
+}
+
 func TestLinkRefusesBadModules(t *testing.T) {
 	f := newFixture(t, pipeline.Builtin)
 	for name, test := range map[string]struct {
