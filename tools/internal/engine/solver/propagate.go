@@ -45,6 +45,17 @@ func (pr *problem) propagate() bool {
 			return false
 		}
 	}
+	return pr.settle()
+}
+
+// assume adds facts to a propagated problem, and returns false if they contradict it.
+func (pr *problem) assume(at int32, facts *expr.Facts) bool {
+	clear(pr.pending)
+	clear(pr.changed)
+	return pr.tighten(at, facts) && pr.settle()
+}
+
+func (pr *problem) settle() bool {
 	for range propagationRounds {
 		if !pr.descend() {
 			return false

@@ -129,7 +129,7 @@ func TestEveryRungAgreesWithEnumeration(t *testing.T) {
 		pr := &s.problem
 		pr.gather(d.Path, inputs)
 		want, _ := pr.enumerate(1 << 40)
-		if !pr.propagate() || s.orderer.contradicts(pr) {
+		if !pr.propagate() || s.orderer.contradicts(pr) || s.refuteByCases(pr, 0, new(uint64)) {
 			if want.result != Unsat {
 				t.Fatalf("seed %d: a satisfiable problem was refuted", seed)
 			}
@@ -142,6 +142,56 @@ func TestEveryRungAgreesWithEnumeration(t *testing.T) {
 		if got.result != want.result || got.result == Sat && !pr.accepts(got.model) {
 			t.Fatalf("seed %d: bit-blasting says %v with %v, want %v", seed, got.result, got.model, want.result)
 		}
+	}
+}
+
+// linearTerm is a small sum of the inputs, which may wrap or not.
+func linearTerm(g *exprtest.Generator, width, depth int) *expr.Expr {
+	switch kind := g.IntN(8); {
+	case depth == 0 && kind == 0:
+		return g.Constant(width).Expr
+	case depth == 0:
+		return exprtest.Extend(exprtest.Input(g.IntN(g.Inputs)), width, kind == 1).Expr
+	case kind == 0:
+		return expr.Mul(linearTerm(g, width, depth-1), expr.Const(g.Uint64N(9)-4, width))
+	case kind == 1:
+		return expr.SExt(linearTerm(g, 8+g.IntN(2), depth-1), width)
+	case kind < 5:
+		return expr.Add(linearTerm(g, width, depth-1), linearTerm(g, width, g.IntN(depth)))
+	}
+	return expr.Sub(linearTerm(g, width, depth-1), linearTerm(g, width, g.IntN(depth)))
+}
+
+func TestLinearReasoningRefutesOnlyTheImpossible(t *testing.T) {
+	tests := []func(a, b *expr.Expr) *expr.Expr{
+		expr.Ult, expr.Ule, expr.Slt, expr.Sle, expr.Eq, expr.Ne,
+		func(a, b *expr.Expr) *expr.Expr {
+			return expr.And(expr.Not(expr.SAddOverflow(a, b)), expr.Slt(expr.Add(a, b), a))
+		},
+		func(a, b *expr.Expr) *expr.Expr {
+			return expr.And(expr.Not(expr.SSubOverflow(a, b)), expr.Slt(expr.Sub(a, b), b))
+		},
+		func(a, b *expr.Expr) *expr.Expr { return expr.And(expr.Ult(b, a), expr.Ult(expr.Sub(a, b), b)) },
+	}
+	s, refuted := NewShared(Config{}).NewSolver(), 0
+	for seed := range 4000 * *scale {
+		g := exprtest.New(seed, 2+int(seed%2))
+		p, _ := smallWorld(s, g)
+		d, inputs, width := p.draft(), []uint32{0, 1, 2}[:g.Inputs], []int{8, 9, 32, 64}[g.IntN(4)]
+		for range 2 + g.IntN(3) {
+			d.link(tests[g.IntN(len(tests))](linearTerm(g, width, g.IntN(3)), linearTerm(g, width, g.IntN(3))), inputs)
+		}
+		pr := &s.problem
+		pr.gather(d.Path, inputs)
+		if pr.propagate() && s.refuteByCases(pr, 0, new(uint64)) {
+			refuted++
+			if want, _ := pr.enumerate(1 << 40); want.result != Unsat {
+				t.Fatalf("seed %d: refuted, but %v is a solution", seed, want.model)
+			}
+		}
+	}
+	if refuted < 40 {
+		t.Errorf("only %d problems were refuted", refuted)
 	}
 }
 
@@ -158,7 +208,7 @@ func transcript(s *Solver, seed uint64) []string {
 		}
 		lines = append(lines, fmt.Sprintf("%v %v %x %d", fork.True != nil, fork.False != nil, modelOf(p), s.TakeSteps()))
 	}
-	return append(lines, fmt.Sprint(s.Witness(p, []Object{{"x", 0, 3}, {"x.len", 3, 1}}, nil), s.TakeSteps()))
+	return append(lines, fmt.Sprint(s.Witness(p, []Object{{"x", 0, 3}, {"x.len", 3, 1}}, nil, true), s.TakeSteps()))
 }
 
 func TestCachesCannotBeObserved(t *testing.T) {

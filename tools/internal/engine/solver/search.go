@@ -25,11 +25,12 @@ const (
 	byPropagation
 	byOrdering
 	byEnumeration
+	byCases
 	byBlasting
 	byZ3
 )
 
-var rungNames = [...]string{"cache", "edit", "ranges", "order", "enumerate", "blast", "z3"}
+var rungNames = [...]string{"cache", "edit", "ranges", "order", "enumerate", "cases", "blast", "z3"}
 
 // answer is the outcome of a search that does not depend on the path's model.
 type answer struct {
@@ -137,9 +138,12 @@ func (s *Solver) solve(pr *problem) answer {
 		return a
 	}
 	var spent uint64
+	if s.refuteByCases(pr, 0, &spent) {
+		return answer{result: Unsat, rung: byCases, steps: spent}
+	}
 	if !pr.floats {
 		a := s.blaster.solve(pr, s.limit/blastingShare, &s.shared.interrupted)
-		if a.result != Unknown {
+		if a.steps += spent; a.result != Unknown {
 			return a
 		}
 		spent = a.steps

@@ -9,7 +9,7 @@
 //  4. the constraints that share inputs with the question, and only those;
 //  5. a cache of answers that ignores which inputs they were about;
 //  6. edits of the model, range propagation and cycles of comparisons;
-//  7. enumeration of small domains, then bit-blasting (package sat);
+//  7. enumeration of small domains, linear inequalities by cases, then bit-blasting (package sat);
 //  8. Z3, for floats and for what is still open.
 //
 // Every answer, model and step charge is a function of the path and the question
@@ -18,6 +18,7 @@
 package solver
 
 import (
+	"cmp"
 	"log"
 	"sync/atomic"
 
@@ -88,11 +89,18 @@ type Solver struct {
 	problem    problem
 	editor     editor
 	orderer    orderer
+	linearizer linearizer
+	snapshots  [caseDepth]snapshot
 	blaster    blaster
 }
 
 // NewSolver returns a solver for one worker.
 func (sh *Shared) NewSolver() *Solver { return &Solver{shared: sh, limit: sh.queryLimit} }
+
+// SetLimit sets the most steps for each later question. 0 restores that of the run.
+func (s *Solver) SetLimit(steps uint64) {
+	s.limit = min(cmp.Or(steps, s.shared.queryLimit), s.shared.queryLimit)
+}
 
 // TakeSteps returns the work done since the last call, in units of about one instruction.
 func (s *Solver) TakeSteps() uint64 {

@@ -19,6 +19,7 @@ const (
 	witnessQueryLimit = 20_000_000
 	witnessLimit      = 40_000_000
 	polishLimit       = 4_000_000
+	hastyLimit        = 20_000
 )
 
 // readable lists byte values from the most to the least welcome in text.
@@ -29,7 +30,8 @@ var readable = []expr.ByteSet{
 
 // Witness returns the bytes of each object in a model of p. In order of priority,
 // the preferred conditions hold, lengths are least, text is printable and numbers are small.
-func (s *Solver) Witness(p *Path, objects []Object, prefer []*expr.Expr) [][]byte {
+// Unless thorough is set, it leaves the last two wherever they would take a real search.
+func (s *Solver) Witness(p *Path, objects []Object, prefer []*expr.Expr, thorough bool) [][]byte {
 	defer func(limit uint64) { s.limit = limit }(s.limit)
 	s.limit = min(s.limit, witnessQueryLimit)
 	w := witness{Solver: s, path: p, deadline: s.steps + witnessLimit}
@@ -40,6 +42,9 @@ func (s *Solver) Witness(p *Path, objects []Object, prefer []*expr.Expr) [][]byt
 		if o.isLength() {
 			w.pinLeast(o.value())
 		}
+	}
+	if !thorough {
+		s.limit, w.deadline = min(s.limit, hastyLimit), min(w.deadline, s.steps+hastyLimit)
 	}
 	texts := make([]int, len(objects)) // how many bytes of each object are text
 	for i, o := range objects {
@@ -52,6 +57,9 @@ func (s *Solver) Witness(p *Path, objects []Object, prefer []*expr.Expr) [][]byt
 			w.pinLeast(expr.Abs(o.value()))
 			w.try(expr.Sge(o.value(), expr.Const(0, 8*o.Size)))
 		}
+	}
+	s.limit = min(s.limit, hastyLimit)
+	for i, o := range objects {
 		for _, id := range w.linkedInputs(o.First, texts[i]) {
 			w.pinReadable(id)
 		}
@@ -97,15 +105,24 @@ func (w *witness) try(cond *expr.Expr) bool {
 		return false
 	}
 	next, result := w.Assume(w.path, cond)
-	if result == Sat {
+	if w.note(result); result == Sat {
 		w.path = next
 	}
 	return result == Sat
 }
 
+// note ends a hasty search at the first question that is too hard for it.
+func (w *witness) note(result Result) {
+	if result == Unknown && w.limit <= hastyLimit {
+		w.deadline = 0
+	}
+}
+
 func (w *witness) pinLeast(e *expr.Expr) {
 	if w.steps <= w.deadline {
-		w.path, _ = w.minimise(w.path, e)
+		var result Result
+		w.path, result = w.minimise(w.path, e)
+		w.note(result)
 	}
 	w.path, _, _ = w.Follow(w.path, expr.Eq(e, w.EvalConst(w.path, e)))
 }
@@ -141,7 +158,7 @@ func (w *witness) makePrintable(ids []uint32) {
 			all = expr.And(all, within(id, ' ', '~'))
 		}
 	}
-	if !w.try(all) && len(ids) > 1 {
+	if !w.try(all) && len(ids) > 1 && w.steps <= w.deadline {
 		w.makePrintable(ids[:len(ids)/2])
 		w.makePrintable(ids[len(ids)/2:])
 	}

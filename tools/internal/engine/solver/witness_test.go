@@ -35,7 +35,7 @@ func TestWitnesses(t *testing.T) {
 		for _, cond := range append(c.holds, expr.Ule(n, k(6))) {
 			p, _ = s.Assume(p, cond)
 		}
-		w := s.Witness(p, []Object{text, length, number}, c.prefer)
+		w := s.Witness(p, []Object{text, length, number}, c.prefer, true)
 		got := int32(w[2][0]) | int32(w[2][1])<<8 | int32(w[2][2])<<16 | int32(w[2][3])<<24
 		if string(w[0][:w[1][0]]) != c.text || got != c.number {
 			t.Errorf("%s: got %q and %d, want %q and %d", name, w[0][:w[1][0]], got, c.text, c.number)
