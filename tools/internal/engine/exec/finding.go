@@ -103,7 +103,7 @@ func (l *lane) complete() {
 		return
 	}
 	if l.completed++; s.coveredNew || !l.OnlyCoveringNew {
-		l.tests = append(l.tests, pendingTest{test: &Test{Input: l.witness(s.path, nil)}})
+		l.tests = append(l.tests, pendingTest{test: &Test{Input: l.witness(s.path, nil, false)}})
 	}
 }
 
@@ -172,7 +172,7 @@ func (l *lane) recordError(failing *violation, fault code.Fault, stack []site) {
 		return
 	}
 	l.errors[key] = group.with(size)
-	test := &Test{Input: l.witness(failing.path, failing.prefer), Suffix: fault.Kind + ".err", Message: fault.Message, Stack: l.locate(stack)}
+	test := &Test{Input: l.witness(failing.path, failing.prefer, true), Suffix: fault.Kind + ".err", Message: fault.Message, Stack: l.locate(stack)}
 	test.Branches = l.branches(&test.Input)
 	pending := pendingTest{test: test, key: key, size: size}
 	if group.tests == 0 && l.publishes() {
@@ -209,14 +209,14 @@ func (e *Engine) locate(stack []site) (positions []load.Position) {
 }
 
 // witness chooses the nicest input of a path. A seed stays as it was.
-func (l *lane) witness(path *solver.Path, prefer []term) ktest.Test {
+func (l *lane) witness(path *solver.Path, prefer []term, thorough bool) ktest.Test {
 	s := l.state
 	if s.seed != nil {
 		return l.modelInput(s, path)
 	}
 	objects := s.inputs.items()
 	input := ktest.Test{Args: l.Args}
-	for i, bytes := range l.solver.Witness(path, objects, append(prefer, s.prefer.items()...)) {
+	for i, bytes := range l.solver.Witness(path, objects, append(prefer, s.prefer.items()...), thorough) {
 		input.Objects = append(input.Objects, ktest.Object{Name: objects[i].Name, Bytes: bytes})
 	}
 	return input

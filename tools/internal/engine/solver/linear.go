@@ -167,8 +167,10 @@ func (l *linearizer) open(r reading) (row, bool) {
 	if i == 0 {
 		return row{}, false
 	}
-	x, y := reading{a, r.signed}, reading{b, r.signed}
-	exact := l.cannotWrap(n, r.signed)
+	// A value that is not negative has one reading, so a test of either kind will do.
+	signed := r.signed || l.pr.facts[r.at].SMin >= 0 && l.cannotWrap(n, true)
+	x, y := reading{a, signed}, reading{b, signed}
+	exact := l.cannotWrap(n, signed)
 	if op := n.Op(); op == expr.OpZExt || op == expr.OpSExt {
 		x.signed = op == expr.OpSExt
 	} else if !exact {
