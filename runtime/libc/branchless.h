@@ -33,6 +33,16 @@ HUNT_INLINE uint64_t pick(uint64_t condition, uint64_t yes, uint64_t no) {
   return (yes & mask) | (no & ~mask);
 }
 
+// Forks on the condition and gives a constant. A plain `if` whose sides only
+// choose a value may be merged into a select, and then the value is symbolic.
+HUNT_INLINE int forked(uint64_t condition) {
+  if (condition) {
+    (void)symbolic(condition); // no engine merges a side that makes a call
+    return 1;
+  }
+  return 0;
+}
+
 HUNT_INLINE uint64_t least(uint64_t a, uint64_t b) { return pick(a < b, a, b); }
 
 // a - b, or 0 if b is larger.

@@ -44,10 +44,7 @@ static path_entry *look_up(const char *path) {
 }
 
 static enum answer decide(const char *question, const path_entry *entry) {
-  if (klee_range(0, 2, hunt_joined(question, entry->path)) != 0) {
-    return YES;
-  }
-  return NO;
+  return forked(klee_range(0, 2, hunt_joined(question, entry->path)) != 0) ? YES : NO;
 }
 
 static int exists(path_entry *entry) {

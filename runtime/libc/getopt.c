@@ -32,9 +32,6 @@ static int is_operand(const char *argument) { return argument[0] != '-' || argum
 
 // Steps to the next option, and returns whether there is one.
 static int find_option(const command_line *line, int permutes) {
-  if (optind < operands_end) {
-    optind = operands_start = operands_end = optind == 0 ? 1 : optind;
-  }
   gather_operands(line->arguments);
   while (permutes && optind < line->count && is_operand(line->arguments[optind])) {
     operands_end = ++optind;
@@ -123,10 +120,14 @@ int getopt_long(int count, char *const *arguments, const char *letters,
   char mode = *letters == '+' || *letters == '-' ? *letters++ : '\0';
   command_line line = {count, (char **)arguments, letters, *letters == ':' ? ':' : '?'};
   optarg = NULL;
-  if (group == NULL || optind == 0) {
+  if (optind < operands_end) { // the program starts again
+    optind = operands_start = operands_end = optind == 0 ? 1 : optind;
     group = NULL;
-    if (mode == '-' && optind > 0 && optind < count && is_operand(arguments[optind])) {
+  }
+  if (group == NULL) {
+    if (mode == '-' && optind < count && is_operand(arguments[optind])) {
       optarg = arguments[optind++];
+      operands_start = operands_end = optind;
       return 1;
     }
     if (!find_option(&line, mode == '\0')) {

@@ -175,7 +175,7 @@ double fmod(double x, double y) {
 
 double remainder(double x, double y) {
   y = fabs(y);
-  double rest = fabs(fmod(x, y <= 0x1.fffffffffffffp1022 ? 2 * y : INFINITY));
+  double rest = fabs(fmod(x, 2 * y));
   if (rest > y - rest) {
     rest -= y;
     rest = rest >= y - rest ? rest - y : rest;

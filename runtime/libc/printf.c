@@ -42,7 +42,7 @@ void hunt_end_field(format_sink *sink, const format_spec *spec, uint64_t start) 
 }
 
 const char *hunt_sign_prefix(const format_spec *spec, uint64_t negative) {
-  if (hunt_concrete(negative, 2)) {
+  if (forked(negative)) {
     return "-";
   }
   return spec->plus ? "+" : spec->space ? " " : "";
@@ -107,7 +107,7 @@ static void format_integer(format_sink *sink, format_spec spec, uint64_t value) 
     return;
   }
   const char *prefix = is_signed ? hunt_sign_prefix(&spec, negative) : "";
-  if (hunt_concrete(shows_base, 2)) {
+  if (forked(shows_base)) {
     prefix = conversion == 'X' ? "0X" : "0x";
   }
   spec.zero &= spec.precision < 0;
@@ -145,7 +145,7 @@ typedef struct {
 } format_cursor;
 
 static int accept(format_cursor *format, char c) {
-  if (*format->at == c) {
+  if (forked(*format->at == c)) {
     format->at++;
     return 1;
   }
@@ -183,7 +183,7 @@ static format_spec read_spec(format_cursor *format) {
     }
   }
   int64_t width = read_count(format);
-  if (width < 0) {
+  if (forked(width < 0)) {
     spec.left = 1;
     width = -width;
   }

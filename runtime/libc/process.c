@@ -37,7 +37,7 @@ static int add_handler(exit_handler handler) {
 
 int atexit(void (*handler)(void)) { return add_handler((exit_handler){.plain = handler}); }
 
-void *__dso_handle;
+__attribute__((weak)) void *__dso_handle;
 
 int __cxa_atexit(void (*handler)(void *), void *argument, void *library) {
   (void)library;

@@ -27,7 +27,7 @@ static int more(scanner *in) {
   }
   if (!in->has_next && !in->at_end) {
     if (in->file != NULL ? fread(&in->next, 1, 1, in->file) == 1
-                         : (in->next = (uint8_t)in->text[in->consumed]) != 0) {
+                         : forked((in->next = (uint8_t)in->text[in->consumed]) != 0)) {
       in->has_next = 1;
     } else {
       in->at_end = 1;
@@ -63,6 +63,9 @@ static int keep_letter(scanner *in, char lower) {
 static int keep_word(scanner *in, const char *word) {
   while (*word != '\0' && keep_letter(in, *word)) {
     word++;
+  }
+  if (*word != '\0' && more(in)) {
+    take(in); // glibc does not put back the byte that differs
   }
   return *word == '\0';
 }
@@ -235,7 +238,7 @@ static enum outcome match_byte(scanner *in, char expected) {
   if (!more(in)) {
     return EXHAUSTED;
   }
-  if (in->next != (uint8_t)expected) {
+  if (forked(in->next != (uint8_t)expected)) {
     return MISMATCHED;
   }
   take(in);

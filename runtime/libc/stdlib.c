@@ -29,7 +29,7 @@ static void sort(const sorter *how, char *items, size_t count) {
   sort(how, right, count - count / 2);
   while (left < middle && right < end) {
     int order = how->compare ? how->compare(left, right) : how->compare_with(left, right, how->context);
-    if (order <= 0) {
+    if (forked(order <= 0)) {
       to = mempcpy(to, left, size);
       left += size;
     } else {
@@ -70,7 +70,7 @@ void *bsearch(const void *key, const void *items, size_t count, size_t size,
     if (order == 0) {
       return (void *)item;
     }
-    if (order < 0) {
+    if (forked(order < 0)) {
       high = middle;
     } else {
       low = middle + 1;

@@ -149,10 +149,7 @@ char *strchrnul(const char *text, int c) {
 
 char *strchr(const char *text, int c) {
   char *stop = strchrnul(text, c);
-  if (*stop == (char)c) {
-    return stop;
-  }
-  return NULL;
+  return forked(*stop == (char)c) ? stop : NULL;
 }
 
 char *strrchr(const char *text, int c) { return memrchr(text, c, strlen(text) + 1); }
@@ -185,10 +182,7 @@ size_t strcspn(const char *text, const char *set) {
 
 char *strpbrk(const char *text, const char *set) {
   text += strcspn(text, set);
-  if (*text == '\0') {
-    return NULL;
-  }
-  return (char *)text;
+  return forked(*text == '\0') ? NULL : (char *)text;
 }
 
 // Reads only as far as each candidate ends, and forks once on it.
@@ -227,7 +221,7 @@ char *strtok_r(char *text, const char *separators, char **rest) {
   char *token = text != NULL ? text : *rest;
   token += strspn(token, separators);
   *rest = token + strcspn(token, separators);
-  if (**rest != '\0') {
+  if (forked(**rest != '\0')) {
     *(*rest)++ = '\0';
   } else if (*rest == token) {
     return NULL;

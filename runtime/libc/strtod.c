@@ -37,7 +37,9 @@ static uint64_t assemble(float_format format, uint64_t significand, int64_t expo
   inexact |= (significand & ((UINT64_C(1) << (dropped - 1)) - 1)) != 0;
   kept += half & ((uint64_t)inexact | kept);
   uint64_t bits = kept + (biased < 1 ? 0 : (uint64_t)(biased - 1) << (format.precision - 1));
-  if (bits == infinity_in(format) || (bits >> (format.precision - 1) == 0 && (half || inexact))) {
+  // A number underflows if, rounded to full precision, it is below the normal range.
+  int is_tiny = biased < 0 || (biased == 0 && ~significand >> (63 - format.precision) != 0);
+  if (bits == infinity_in(format) || (is_tiny && (half || inexact))) {
     errno = ERANGE;
   }
   return bits;
@@ -69,7 +71,7 @@ static const char *scan_exponent(const char *at, char marker, int64_t *exponent)
   const char *digits = at + 1;
   int negative = 0;
   if (is_sign((uint8_t)*digits)) {
-    negative = hunt_concrete(*digits++ == '-', 2) != 0;
+    negative = forked(*digits++ == '-');
   }
   int64_t count = count_digits(digits, 0);
   for (int64_t i = 0; i < count && *exponent < INT32_MAX / 16; i++) {
@@ -170,10 +172,7 @@ static const char *scan_nan(const char *at) {
   while ((digit_value((uint8_t)*inside) < 36) | (*inside == '_')) {
     inside++;
   }
-  if (*inside == ')') {
-    return inside + 1;
-  }
-  return at;
+  return forked(*inside == ')') ? inside + 1 : at;
 }
 
 static const char *read_magnitude(float_format format, const char *at, uint64_t *bits) {
@@ -191,7 +190,7 @@ static const char *read_magnitude(float_format format, const char *at, uint64_t 
   }
   if (strncasecmp(at, "inf", 3) == 0) {
     *bits = infinity_in(format);
-    return at + hunt_concrete(pick(strncasecmp(at + 3, "inity", 5) == 0, 8, 3), 9);
+    return at + (forked(strncasecmp(at + 3, "inity", 5) == 0) ? 8 : 3);
   }
   if (strncasecmp(at, "nan", 3) == 0) {
     *bits = infinity_in(format) | UINT64_C(1) << (format.precision - 2);
@@ -207,7 +206,7 @@ static uint64_t read_float(float_format format, uint64_t sign_bit, const char *t
     at++;
   }
   if (is_sign((uint8_t)*at)) {
-    sign = pick(hunt_concrete(*at++ == '-', 2), sign_bit, 0);
+    sign = forked(*at++ == '-') ? sign_bit : 0;
   }
   at = read_magnitude(format, at, &bits);
   if (end != NULL) {

@@ -50,11 +50,11 @@ static reading read_integer(const char *text, char **end, int radix) {
   while (is_space((uint8_t)*at)) {
     at++;
   }
-  if (is_sign((uint8_t)*at)) {
+  if (forked(is_sign((uint8_t)*at))) {
     number.negative = *at++ == '-';
   }
-  if ((base == 0 || base == 16) && *at == '0') {
-    if ((at[1] | 0x20) == 'x' && is_hex_digit((uint8_t)at[2])) {
+  if ((base == 0 || base == 16) && forked(*at == '0')) {
+    if ((at[1] | 0x20) == 'x' && forked(is_hex_digit((uint8_t)at[2]))) {
       at += 2;
       base = 16;
     } else if (base == 0) {

@@ -110,6 +110,12 @@ osp_value osp_defer(osp_operation operation, osp_value text, osp_value a, osp_va
 osp_span osp_view(osp_value text);
 osp_span osp_settle(osp_value text);
 
+// osp_view before a costly formula. Forks once, on whether a text that may be
+// long has at most `short_bound` bytes: most defects have a short witness, and
+// on that side the formula is small.
+osp_span osp_narrow(osp_value text, uint64_t short_bound);
+enum { SHORT_NUMBER = 6, SHORT_TEXT = 16 };
+
 // The length, forking only where a deferred operation does.
 uint64_t osp_measure(osp_value text);
 

@@ -26,8 +26,8 @@ static osp_value open_line;
 // Moves past the latest line. If the program has forked on its length the next
 // one starts at a constant; otherwise its start stays symbolic.
 static void finish_line(hunt_cursor *cursor) {
-  const hunt_file *file = cursor->file;
-  uint64_t start = cursor->position, next = file->bound;
+  hunt_file *file = cursor->file;
+  uint64_t start = cursor->position;
   if (kind_of(open_line) == OSP_FLAT && !symbolic(start)) {
     uint64_t end = start + AS(osp_string, open_line)->length;
     // A NUL ends the string, and the rest of its line is skipped. The shorter
@@ -38,6 +38,12 @@ static void finish_line(hunt_cursor *cursor) {
       return;
     }
   }
+  // As in osp_narrow, but for the whole of stdin, and only at its first line.
+  if (known_true(start == 0) && symbolic(file->length) && file->bound > 2 * SHORT_TEXT &&
+      forked(file->length <= SHORT_TEXT)) {
+    file->bound = SHORT_TEXT;
+  }
+  uint64_t next = file->bound;
   for (uint64_t i = file->bound; i-- > 0;) {
     next = pick((i >= start) & (file->bytes[i] == '\n'), i + 1, next);
   }

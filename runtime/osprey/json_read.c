@@ -35,7 +35,7 @@ static uint64_t more(const reader *in) { return has(&in->span, in->at); }
 
 // Consumes the byte at the cursor if there is one and it is `wanted`.
 static int accept_if(reader *in, uint64_t wanted) {
-  if (more(in) & wanted) {
+  if (forked(more(in) & wanted)) {
     in->at++;
     return 1;
   }
@@ -46,7 +46,7 @@ static int accept(reader *in, char byte) { return accept_if(in, current(in) == (
 
 static int accept_word(reader *in, osp_value word) {
   osp_span letters = osp_view(word);
-  if (osp_occurs_at(&in->span, in->at, &letters)) {
+  if (forked(osp_occurs_at(&in->span, in->at, &letters))) {
     in->at += letters.length;
     return 1;
   }

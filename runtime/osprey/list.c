@@ -174,7 +174,8 @@ static osp_value sort(const osp_list *list, relation smaller) {
     for (uint64_t start = 0; start < length; start += 2 * run) {
       uint64_t middle = least(start + run, length), end = least(middle + run, length);
       for (uint64_t left = start, right = middle, i = start; i < end; i++) {
-        if (left == middle || (right < end && smaller(from->items[right], from->items[left]))) {
+        if (left == middle ||
+            (right < end && forked(smaller(from->items[right], from->items[left])))) {
           to->items[i] = from->items[right++];
         } else {
           to->items[i] = from->items[left++];

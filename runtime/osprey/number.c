@@ -24,7 +24,7 @@ uint64_t osp_int_width(osp_value number) {
 osp_value osp_spell_int(osp_value number) {
   uint8_t *bytes = osp_alloc_bytes(INT_DIGITS + 1);
   uint64_t sign = 0;
-  if ((int64_t)number < 0) {
+  if (forked((int64_t)number < 0)) {
     bytes[sign++] = '-';
     number = -number;
   }
@@ -58,10 +58,10 @@ osp_value osp_spell_int(osp_value number) {
 // a whole number.
 osp_value osp_spell_float(osp_value number) {
   if ((number & ~DOUBLE_SIGN) > DOUBLE_INFINITY) {
-    return number & DOUBLE_SIGN ? LITERAL("-nan") : LITERAL("nan");
+    return forked(number >> 63) ? LITERAL("-nan") : LITERAL("nan");
   }
   if ((number & ~DOUBLE_SIGN) == DOUBLE_INFINITY) {
-    return number & DOUBLE_SIGN ? LITERAL("-inf") : LITERAL("inf");
+    return forked(number >> 63) ? LITERAL("-inf") : LITERAL("inf");
   }
 #ifdef OSP_SYMBOLIC
   number = hunt_sample(number, "the digits of a symbolic float");
@@ -121,7 +121,7 @@ osp_value osp_parse_int(osp_value text) {
   if (kind_of(text) == OSP_INT) {
     return osp_success(part_of(text, 0));
   }
-  osp_span span = osp_view(text);
+  osp_span span = osp_narrow(text, SHORT_NUMBER);
   osp_value number;
   if (!osp_read_int(&span, &number)) {
     return FAILURE("parseInt: invalid integer");
@@ -154,16 +154,21 @@ static uint64_t is_decimal(const osp_span *span) {
   return accepted;
 }
 
-osp_value osp_parse_float(osp_value text) {
-  int spelled = kind_of(text) == OSP_FLOAT;
-  osp_value number = spelled ? part_of(text, 0) : DOUBLE_INFINITY;
-  if (!spelled) {
-    osp_span span = osp_view(text);
-    if (is_decimal(&span)) {
-      osp_settle(text);
-      number = bits_of(strtod(osp_terminated(text), NULL));
-    }
-  }
+static osp_value finite_or_error(osp_value number) {
   return (number & ~DOUBLE_SIGN) < DOUBLE_INFINITY ? osp_success(number)
                                                    : FAILURE("parseFloat: invalid number");
+}
+
+osp_value osp_parse_float(osp_value text) {
+  if (kind_of(text) == OSP_FLOAT) {
+    return finite_or_error(part_of(text, 0));
+  }
+  osp_span span = osp_narrow(text, SHORT_NUMBER);
+  if (!is_decimal(&span)) {
+    return finite_or_error(DOUBLE_INFINITY);
+  }
+  osp_settle(text);
+  osp_value number = bits_of(strtod(osp_terminated(text), NULL));
+  // The model leaves a result symbolic only when it is far from overflowing.
+  return symbolic(number) ? osp_success(number) : finite_or_error(number);
 }

@@ -41,7 +41,7 @@ typedef struct {
 static osp_handles clients, responses;
 
 osp_value osp_http_create_client(osp_value base_url, osp_value timeout) {
-  return (int64_t)timeout < 0 ? BAD_TIMEOUT : osp_handle_open(&clients, base_url);
+  return forked((int64_t)timeout < 0) ? BAD_TIMEOUT : osp_handle_open(&clients, base_url);
 }
 
 osp_value osp_http_close_client(osp_value client) {

@@ -92,7 +92,7 @@ osp_value osp_split(osp_value text, osp_value separator) {
   if (osp_string_is_empty(separator)) {
     return FAILURE("split: separator must not be empty");
   }
-  osp_span needle = osp_settle(separator), span = osp_view(text);
+  osp_span needle = osp_settle(separator), span = osp_narrow(text, SHORT_TEXT);
   cuts *marks = new_cuts(&span);
   uint8_t *hits = osp_alloc_bytes(span.bound + 1);
   for (uint64_t i = 0; i <= span.bound; i++) {
@@ -107,7 +107,7 @@ osp_value osp_split(osp_value text, osp_value separator) {
 }
 
 osp_value osp_lines(osp_value text) {
-  osp_span span = osp_view(text);
+  osp_span span = osp_narrow(text, SHORT_TEXT);
   cuts *marks = new_cuts(&span);
   uint64_t after_newline = 1;
   for (uint64_t i = 0; i <= span.bound; i++) {
@@ -120,7 +120,7 @@ osp_value osp_lines(osp_value text) {
 }
 
 osp_value osp_words(osp_value text) {
-  osp_span span = osp_view(text);
+  osp_span span = osp_narrow(text, SHORT_TEXT);
   cuts *marks = new_cuts(&span);
   uint64_t in_word = 0;
   for (uint64_t i = 0; i <= span.bound; i++) {

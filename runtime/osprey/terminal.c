@@ -123,7 +123,7 @@ static const key_name escaped_keys[] = {
 
 static osp_value name_of(const key_name *keys, int byte, osp_value otherwise) {
   for (; keys->name != NULL; keys++) {
-    if (keys->byte == byte) {
+    if (forked(keys->byte == byte)) {
       return osp_string_from_c(WORD(keys->name));
     }
   }

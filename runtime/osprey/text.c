@@ -170,7 +170,7 @@ static osp_value run_recipe(const osp_text *text) {
   case OSP_FLOAT:
     return osp_spell_float(text->parts[0]);
   case OSP_BOOL:
-    return text->parts[0] ? LITERAL("true") : LITERAL("false");
+    return forked(text->parts[0]) ? LITERAL("true") : LITERAL("false");
   default:
     return text->operation(text->parts[0], text->parts[1], text->parts[2]);
   }
@@ -234,7 +234,7 @@ const char *osp_constant_name(osp_value text, const char *what) {
     return osp_terminated(text);
   }
   // A name that a user could type makes the better sample.
-  if (!osp_string_equals(text, LITERAL("a"))) {
+  if (!forked(osp_string_equals(text, LITERAL("a")))) {
     uint64_t length = hunt_sample(span.length, what);
     char *name = (char *)osp_alloc_bytes(length + 1);
     for (uint64_t i = 0; i < length; i++) {
@@ -255,6 +255,15 @@ const char *osp_constant_name(osp_value text, const char *what) {
 }
 
 #endif
+
+osp_span osp_narrow(osp_value text, uint64_t short_bound) {
+  osp_span span = osp_view(text);
+  if (symbolic(span.length) && span.bound > short_bound + short_bound / 2 &&
+      !forked(has(&span, short_bound))) {
+    span.bound = AS(osp_text, text)->bound = short_bound;
+  }
+  return span;
+}
 
 uint64_t osp_measure(osp_value text) {
 #ifdef OSP_SYMBOLIC

@@ -80,7 +80,7 @@ static uint64_t end_of_last_word(const osp_span *span) {
 }
 
 static osp_value trim(osp_value text, osp_value at_start, osp_value at_end) {
-  osp_span span = osp_view(text);
+  osp_span span = osp_narrow(text, SHORT_TEXT);
   // One fork keeps the common text, with no space in front, where it is.
   uint64_t start = at_start && is_space(byte_or_zero(&span, 0)) ? leading_space(&span) : 0;
   uint64_t end = at_end ? end_of_last_word(&span) : span.length;
@@ -110,8 +110,9 @@ static osp_value cycle(osp_value pattern, uint64_t length) {
   length = hunt_concrete_size(length, "a repeated or padded string of symbolic length");
 #endif
   uint8_t *bytes = osp_alloc_bytes(length);
-  for (uint64_t i = 0; i < length; i += span.length) {
-    memcpy(bytes + i, span.bytes, least(span.length, length - i));
+  memcpy(bytes, span.bytes, least(span.length, length));
+  for (uint64_t done = span.length; done < length; done *= 2) {
+    memcpy(bytes + done, bytes, least(done, length - done));
   }
   return osp_flat(bytes, length);
 }

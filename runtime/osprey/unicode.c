@@ -33,10 +33,10 @@ osp_value osp_decode_utf8(const osp_span *span, uint64_t index, uint64_t *code_p
     continued &= between(span->bytes[index + i], 0x80, 0xBF);
     value = value << 6 | (span->bytes[index + i] & 0x3Fu);
   }
-  if (!continued) {
+  if (!forked(continued)) {
     return LITERAL("invalid continuation byte");
   }
-  if (!(between(value, smallest[*width], LAST_CODE_POINT) & (is_surrogate(value) ^ 1))) {
+  if (!forked(between(value, smallest[*width], LAST_CODE_POINT) & (is_surrogate(value) ^ 1))) {
     return LITERAL("invalid UTF-8 sequence");
   }
   *code_point = value;

@@ -76,8 +76,7 @@ uint64_t hunt_concrete(uint64_t value, uint64_t count) {
   }
   while (high - low > 1) {
     uint64_t middle = low + (high - low) / 2;
-    if (value < middle) {
-      (void)symbolic(value); // a call keeps an engine from merging the two sides into a select
+    if (forked(value < middle)) {
       high = middle;
     } else {
       low = middle;

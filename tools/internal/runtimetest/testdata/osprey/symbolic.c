@@ -1,0 +1,100 @@
+// Entry points that an engine must exhaust without a failure.
+#include <assert.h>
+#include <klee/klee.h>
+#include <stdio.h>
+
+#define REQUIRE(condition) assert(condition)
+
+#include "reference.h"
+
+// The next line of stdin, read through libc, up to its first NUL.
+static char *read_line(char line[64]) {
+  size_t length = 0;
+  int c;
+  while ((c = getchar()) != EOF && c != '\n') {
+    line[length++] = (char)c;
+  }
+  line[length] = '\0';
+  return line;
+}
+
+static const char *plain(void) {
+  static char line[64];
+  rewind(stdin);
+  return read_line(line);
+}
+
+#define ENTRY(name)                                                                                \
+  int agrees_##name(void) { return rule_##name(osp_input()), 0; }
+EACH_RULE(ENTRY)
+
+// The second line starts at a symbolic place, or at a constant if the first was measured.
+static int second_line(int measures_first) {
+  osp_value first = osp_input();
+  if (measures_first) {
+    osp_string_length(first);
+  }
+  osp_value second = forced(osp_input());
+  char line[64];
+  plain();
+  read_line(line);
+  require_bytes(second, line, strlen(line));
+  return 0;
+}
+
+int agrees_second_line(void) { return second_line(0); }
+int agrees_second_line_after_length(void) { return second_line(1); }
+
+int agrees_spelling(void) {
+  int64_t number = (int8_t)osp_sym_int(text_of("n"));
+  osp_value text = osp_int_to_string((osp_value)number);
+  osp_value width = osp_string_length(text), is_seven = osp_string_equals(text, text_of("-7"));
+  REQUIRE(!osp_string_equals(text, text_of("07")));
+  REQUIRE(is_seven == (number == -7));
+  char printed[8];
+  REQUIRE(snprintf(printed, sizeof printed, "%d", (int)number) == (int)width);
+  require_bytes(text, printed, strlen(printed));
+  REQUIRE(strtol(printed, NULL, 10) == number);
+  return 0;
+}
+
+int agrees_map(void) {
+  osp_value a = osp_sym_string(text_of("a")), b = osp_sym_string(text_of("b")), k = text_of("k");
+  osp_value map = osp_map_set(osp_map_set(osp_map_set(osp_map_new(), a, 1), k, 2), b, 3);
+  osp_value a_is_b = osp_string_equals(a, b), a_is_k = osp_string_equals(a, k);
+  osp_value b_is_k = osp_string_equals(b, k);
+  REQUIRE(payload(osp_map_get(map, a)) == (a_is_b ? 3 : a_is_k ? 2 : 1));
+  REQUIRE(osp_map_length(map) == 3 - a_is_k - (a_is_b | b_is_k));
+  REQUIRE(!osp_map_contains(osp_map_remove(map, a), a));
+  osp_value keys = osp_map_keys(map), values = osp_map_values(map);
+  for (uint64_t i = 0; i < osp_map_length(map); i++) {
+    REQUIRE(payload(osp_map_get(map, osp_list_at(keys, i))) == osp_list_at(values, i));
+  }
+  return 0;
+}
+
+int agrees_file_read_back(void) {
+  osp_value line = osp_input(), path = text_of("note");
+  if (!failed(osp_write_file(path, line))) {
+    REQUIRE(osp_string_equals(payload(osp_read_file(path)), line));
+    char bytes[64];
+    size_t length = fread(bytes, 1, sizeof bytes, fopen("note", "r"));
+    require_bytes(line, bytes, length);
+  }
+  return 0;
+}
+
+// Each of these is one path.
+int one_path_printing(void) {
+  osp_value n = osp_sym_int(text_of("n")), line = osp_input();
+  osp_print(osp_string_concat(osp_int_to_string(n), osp_trim(osp_reverse(line))));
+  osp_print(osp_string_concat(osp_float_to_string(n), osp_string_quote(osp_input())));
+  printf("%ld %5lx %#o %c %f\n", (long)n, (long)n, (int)n, (int)n, *(double *)&n);
+  return 0;
+}
+
+int one_path_searching(void) {
+  osp_value line = osp_input(), word = text_of("needle");
+  return (int)(osp_contains(line, word) + osp_ends_with(line, word) + osp_string_compare(line, word) +
+               osp_string_equals(osp_to_lower_case(line), osp_input()));
+}
