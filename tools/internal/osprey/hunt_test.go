@@ -135,3 +135,15 @@ fn policy(n: int, zero: int) = {
 		t.Errorf("got %s: %+v %+v", r.Verdict, r.Findings, r.Incomplete)
 	}
 }
+
+func TestRunawayOnASymbolicCounter(t *testing.T) {
+	program := check(t, "fn count(n: int) = if n == 0 { 0 } else { wrapAdd(1, count(wrapSub(n, 1))) }\n"+
+		"fn near(n: int) = {\n    assume(n >= -1 && n < 20)\n    count(n)\n}")
+	r := hunt(t, program, osprey.Options{Fn: "near"})
+	if len(r.Findings) != 1 || r.Findings[0].Class != report.ClassStack || r.Findings[0].Call != "near(-1)" {
+		t.Errorf("got %+v, want a stack finding for near(-1)", r.Findings)
+	}
+	if r.Explored.Completed != 20 {
+		t.Errorf("%d paths ended normally, want one for each of 0 to 19", r.Explored.Completed)
+	}
+}

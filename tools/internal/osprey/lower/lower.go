@@ -153,15 +153,37 @@ func (l *lowering) instance(fn *core.Func, typeArgs []*core.Type) *mir.Func {
 	l.pending = append(l.pending, func() {
 		ground := core.Instantiate(fn, typeArgs)
 		f := l.begin(out)
+		tested := testedVars(ground.Body)
 		for i, param := range ground.Params {
 			f.bind(param, f.Param(i))
-			if param.Type.Kind == core.KindInt {
+			if param.Type.Kind == core.KindInt && tested[param] {
 				out.Counters = append(out.Counters, i)
 			}
 		}
 		f.tail(ground.Body)
 	})
 	return out
+}
+
+// testedVars finds the variables that body compares, matches on, or asks a predicate about.
+func testedVars(body core.Expr) map[*core.Var]bool {
+	tested := map[*core.Var]bool{}
+	mark := func(operand core.Expr) {
+		if ref, ok := operand.(*core.VarRef); ok {
+			tested[ref.Var] = true
+		}
+	}
+	core.Walk(body, func(e core.Expr) {
+		switch e := e.(type) {
+		case *core.Match:
+			mark(e.Value)
+		case *core.Prim, *core.Call:
+			if e.Head().Type.Kind == core.KindBool {
+				core.Children(e, mark)
+			}
+		}
+	})
+	return tested
 }
 
 // helper gives the function of that role and key, which has no place in the user's source.

@@ -6,9 +6,12 @@ import "slices"
 // hunt reports a stack overflow exactly when a run has one.
 const MaxDepth = 250_000
 
-// probeDepth is where a recursion on symbolic ints also tries concrete ones. Without that, an
+// At these depths a recursion on a symbolic counter also tries concrete ones. Without that, an
 // engine would have to solve a branch at each of MaxDepth levels.
-const probeDepth = 128
+const (
+	earlyProbe = 8
+	lateProbe  = 128
+)
 
 // countDepth counts the calls that can be part of a recursion, and only those.
 func (m *Module) countDepth(g *callGraph, probes bool) {
@@ -34,15 +37,15 @@ func (m *Module) countCall(f *Func, block *Block, j int, probes bool) {
 	checkLimit := func() {
 		b.When(b.Do(Ge, depth, Int(MaxDepth)), func() { b.Fail("osp_stack_overflow") })
 	}
-	if probes && call.Op == Call && len(call.Func.Counters) > 0 {
+	if counters := changedCounters(f, call); probes && len(counters) > 0 {
 		call.Args = slices.Clone(call.Args)
-		for _, k := range call.Func.Counters {
+		for _, k := range counters {
 			call.Args[k] = b.Copy(call.Args[k])
 		}
-		b.When(b.Do(Ge, depth, Int(probeDepth)), func() {
+		b.When(b.Do(Ge, depth, Int(earlyProbe)), func() {
 			checkLimit()
-			b.When(b.Do(Eq, depth, Int(probeDepth)), func() {
-				for _, k := range call.Func.Counters {
+			b.When(b.Do(Or, b.Do(Eq, depth, Int(earlyProbe)), b.Do(Eq, depth, Int(lateProbe))), func() {
+				for _, k := range counters {
 					b.Set(call.Args[k], b.Runtime("osp_probe", call.Args[k], depth))
 				}
 			})
@@ -55,4 +58,14 @@ func (m *Module) countCall(f *Func, block *Block, j int, probes bool) {
 	b.add(Inst{Op: Store, Args: []Value{counter, Int(0), depth}, unwinds: true})
 	rest.Insts = rest.Insts[1:]
 	b.Jump(rest)
+}
+
+// changedCounters lists the counters of a call's target, but for those that f only hands to itself.
+func changedCounters(f *Func, call Inst) []int {
+	if call.Op != Call {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(call.Func.Counters), func(k int) bool {
+		return call.Func == f && call.Args[k].Reg == f.Params[k]
+	})
 }

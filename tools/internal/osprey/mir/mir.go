@@ -148,7 +148,7 @@ type Func struct {
 	Source   string // its name in the program; empty for a helper, which gets no debug metadata
 	Pos      diag.Pos
 	Params   []Reg
-	Counters []int // which parameters are ints, and so may be what a recursion counts on
+	Counters []int // which parameters are ints that it tests, and so may decide when a recursion ends
 	Entry    *Block
 	Groups   []Group    // the groups that it belongs to
 	C        *Signature // set if C calls it
