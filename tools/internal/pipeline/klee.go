@@ -36,6 +36,8 @@ var kleeFlags = []string{
 	"--dump-states-on-halt=false",
 	// Random paths and new coverage, but no measure of time, steer the search.
 	"--search=random-path", "--search=nurs:depth",
+	// A path that needs no solver, such as a runaway recursion, is not kept waiting at every instruction.
+	"--use-batching-search", "--batch-instructions=200000", "--batch-time=0s",
 	"--output-stats=false", "--istats-write-interval=1h",
 }
 

@@ -3,6 +3,7 @@ package lower
 import (
 	"math"
 
+	"rules_hunt/tools/internal/osprey/builtin"
 	"rules_hunt/tools/internal/osprey/core"
 	"rules_hunt/tools/internal/osprey/mir"
 )
@@ -36,6 +37,9 @@ func (f *function) prim(e *core.Prim) mir.Value {
 		return f.Do(mir.And, args[0], mir.Int(math.MaxInt64))
 	case e.Op == core.Eq:
 		return f.equal(args[0], args[1], t)
+	case e.Op == core.Ne && t.Kind == core.KindFloat && f.program.Dialect == builtin.V016:
+		// That dialect's comparisons are all false of a NaN, this one too.
+		return f.Do(mir.Or, f.Do(mir.FLt, args...), f.Do(mir.FGt, args...))
 	case e.Op == core.Ne:
 		return f.Do(mir.Not, f.equal(args[0], args[1], t))
 	case t.Kind == core.KindFloat:

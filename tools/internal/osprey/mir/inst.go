@@ -40,7 +40,7 @@ var intTests = map[Op]enum.IPred{
 }
 
 var floatTests = map[Op]enum.FPred{
-	FEq: enum.FPredOEQ, FNe: enum.FPredUNE, FLt: enum.FPredOLT, FLe: enum.FPredOLE, FGt: enum.FPredOGT, FGe: enum.FPredOGE,
+	FEq: enum.FPredOEQ, FLt: enum.FPredOLT, FLe: enum.FPredOLE, FGt: enum.FPredOGT, FGe: enum.FPredOGE,
 }
 
 var checkedOps = map[Op]string{

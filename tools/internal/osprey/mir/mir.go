@@ -86,7 +86,6 @@ const (
 	FRem
 	FNeg
 	FEq
-	FNe // true if either side is NaN
 	FLt
 	FLe
 	FGt
