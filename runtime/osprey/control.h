@@ -65,6 +65,8 @@ osp_value osp_fiber_spawn(osp_value body);
 osp_value osp_fiber_await(osp_value fiber);
 osp_value osp_fiber_done(osp_value fiber);
 osp_value osp_fiber_yield(void);
+// Comes before a perform: a yield that only a symbolic schedule takes.
+osp_value osp_fiber_preempt(void);
 osp_value osp_fiber_sleep(osp_value millis);
 osp_value osp_channel_new(osp_value capacity);
 osp_value osp_channel_send(osp_value channel, osp_value item);
@@ -96,6 +98,7 @@ typedef struct {
 
 extern osp_scope *osp_handlers;
 extern const void *osp_running_fiber;
+extern uint64_t osp_running_arms;
 
 // Starts a suspension. Its value, once resumed, is what the resumer passes.
 osp_value osp_suspend(osp_flight flight);

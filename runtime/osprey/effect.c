@@ -6,6 +6,7 @@
 osp_value osp_suspending;
 osp_scope *osp_handlers;
 const void *osp_running_fiber;
+uint64_t osp_running_arms;
 
 static osp_flight in_flight;
 static osp_value outermost_frame;
@@ -124,6 +125,20 @@ static osp_value arm_ends(osp_value answer, osp_value self, osp_value unused) {
   return run_handled(k->handler, k->frames, 0);
 }
 
+static osp_value call_arm(const osp_arm *arm, osp_value arguments, osp_value context) {
+  osp_running_arms++;
+  osp_value result = (*(osp_code2 *)arm->closure)(arm->closure, arguments, context);
+  osp_running_arms--;
+  return result;
+}
+
+static osp_value reenter_arm(osp_value frames, osp_value value) {
+  osp_running_arms++;
+  osp_value result = osp_call(frames, value);
+  osp_running_arms--;
+  return result;
+}
+
 static osp_value arm_resumes(osp_value self, osp_value value);
 
 // If an arm is itself abandoned, its continuation is dropped on the way out.
@@ -144,7 +159,7 @@ static osp_value settle_arm(osp_value answer, continuation *k) {
 
 static osp_value arm_resumes(osp_value self, osp_value value) {
   osp_frame *frame = (osp_frame *)self;
-  return settle_arm(osp_call(frame->inner, value), (continuation *)frame->point);
+  return settle_arm(reenter_arm(frame->inner, value), (continuation *)frame->point);
 }
 
 static osp_value run_arm(osp_handler *handler) {
@@ -157,8 +172,7 @@ static osp_value run_arm(osp_handler *handler) {
   if (k->flags & OSP_ARM_MANY) {
     handler->open_arms++;
   }
-  osp_value arm = flight.arm->closure;
-  return settle_arm((*(osp_code2 *)arm)(arm, flight.value, (osp_value)k), k);
+  return settle_arm(call_arm(flight.arm, flight.value, (osp_value)k), k);
 }
 
 // Calls a handler's body, or the frames that it left, with the handler installed.
@@ -214,7 +228,7 @@ static osp_value in_place_resumes(osp_value self, osp_value value) {
     scope = scope->outer;
   }
   osp_handlers = scope->outer;
-  osp_value result = osp_call(frame->inner, value);
+  osp_value result = reenter_arm(frame->inner, value);
   osp_handlers = inside;
   if (osp_suspending) {
     osp_save_frame((osp_value)in_place_resumes, frame->point, 0);
@@ -235,7 +249,7 @@ osp_value osp_perform(osp_value operation, osp_value arguments, osp_value name) 
         return osp_suspend((osp_flight){.target = handler, .arm = arm, .value = arguments});
       }
       osp_handlers = scope->outer;
-      osp_value result = (*(osp_code2 *)arm->closure)(arm->closure, arguments, (osp_value)handler);
+      osp_value result = call_arm(arm, arguments, (osp_value)handler);
       osp_handlers = inside;
       if (osp_suspending) {
         osp_save_frame((osp_value)in_place_resumes, (osp_value)handler, 0);

@@ -243,6 +243,11 @@ static osp_value wait_for(wait_kind kind, osp_value object, osp_value item) {
 
 osp_value osp_fiber_yield(void) { return deterministic || !queue ? 0 : wait_in_line(&turn); }
 
+// Fibers take turns at a handler, so none is interrupted inside an arm.
+osp_value osp_fiber_preempt(void) {
+  return exploring() && osp_running_arms == 0 ? osp_fiber_yield() : 0;
+}
+
 void osp_fibers_finish(void) { osp_fiber_yield(); }
 
 static osp_value give_fiber(osp_value ignored, osp_value f, osp_value unused) {

@@ -147,3 +147,37 @@ func TestRunawayOnASymbolicCounter(t *testing.T) {
 		t.Errorf("%d paths ended normally, want one for each of 0 to 19, and the one that assume drops", r.Explored.Completed)
 	}
 }
+
+func TestSchedulesInterleavePerformsButNotArms(t *testing.T) {
+	const bank = `
+effect Bank { get: fn() -> int  set: fn(int) -> Unit  add: fn() -> Unit }
+effect Log { note: fn() -> Unit }
+fn main() = {
+    mut total = 0
+    handle Log { note => print("note") }
+    handle Bank {
+        get => total
+        set n => { total = n }
+        add => {
+            let before = total
+            perform Log.note()
+            total = wrapAdd(before, 1)
+        }
+    }
+    let first = spawn DEPOSIT
+    let second = spawn DEPOSIT
+    await(first)
+    await(second)
+    expect(total, 2)
+}`
+	const racy = "perform Bank.set(wrapAdd(perform Bank.get(), 1))"
+	for _, c := range []struct {
+		deposit             string
+		schedules, findings int
+	}{{racy, 0, 0}, {racy, 5, 1}, {"perform Bank.add()", 8, 0}} {
+		r := hunt(t, check(t, strings.ReplaceAll(bank, "DEPOSIT", c.deposit)), osprey.Options{Schedules: c.schedules})
+		if len(r.Findings) != c.findings || len(r.Incomplete) > 0 || c.findings > 0 && r.Findings[0].Replay != report.ReplayReproduced {
+			t.Errorf("%s with %d choices: got %+v %+v, want %d findings", c.deposit, c.schedules, r.Findings, r.Incomplete, c.findings)
+		}
+	}
+}

@@ -58,7 +58,11 @@ func (f *function) expr(e core.Expr) mir.Value {
 	case *core.Arith:
 		return f.arith(e)
 	case *core.Perform:
-		return f.perform(e.Op, e.TypeArgs, f.exprs(e.Args)...)
+		args := f.exprs(e.Args)
+		if f.opts.Schedules > 0 {
+			f.RuntimeVia("osp_fiber_preempt", []mir.Group{waiting})
+		}
+		return f.perform(e.Op, e.TypeArgs, args...)
 	case *core.Handle:
 		return f.handle(e)
 	case *core.Resume:
