@@ -119,7 +119,7 @@ func stopAt(module *irtext.Module, missing *irtext.Symbol) {
 	id := len(module.Symbols)
 	module.Declare("declare void @klee_report_error(ptr, i32, ptr, ptr)")
 	module.Define("@hunt.stop.suffix = private constant " + irtext.CString("unmodelled.err"))
-	module.Define(fmt.Sprintf("@hunt.stop.%d = private constant %s", id, irtext.CString("unmodelled: "+irtext.Plain(missing.Name))))
+	module.Define(fmt.Sprintf("@hunt.stop.%d = private constant %s", id, irtext.CString(irtext.Plain(missing.Name))))
 	stop := fmt.Sprintf("  call void @klee_report_error(ptr @hunt.stop.%d, i32 0, ptr @hunt.stop.%[1]d, ptr @hunt.stop.suffix)", id)
 	if missing.Kind == irtext.Function {
 		module.Define(missing.Heading() + " {\n" + stop + "\n  unreachable\n}")

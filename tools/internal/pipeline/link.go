@@ -15,7 +15,7 @@ import (
 )
 
 // MaxModuleBytes bounds the total size of the modules that go into one hunt.
-const MaxModuleBytes = 256 << 20
+const MaxModuleBytes = 128 << 20
 
 // LinkOptions describe the module to hunt.
 type LinkOptions struct {

@@ -98,7 +98,7 @@ func TestAllowUndefinedMakesUnmodelledStops(t *testing.T) {
 		f.must(pipeline.ClosedCheck(f.Context(), f.tools, module, f.engine))
 		result := f.report(pipeline.NativeOptions{Inputs: inputs}, f.explore(module, pipeline.HuntOptions{}))
 		f.expect(result, report.VerdictIncomplete, "unmodelled:prog.c:2 skipped", "unmodelled:prog.c:7 skipped", "unmodelled:prog.c:8 skipped")
-		if got := result.Findings[0].Message + ", " + result.Findings[2].Message; got != "unmodelled: decode, unmodelled: table" {
+		if got := result.Findings[0].Message + ", " + result.Findings[2].Message; got != "decode, table" {
 			f.Errorf("the stops say %q", got)
 		}
 	})
@@ -178,7 +178,7 @@ func TestLinkRefusesBadModules(t *testing.T) {
 		"garbage.bc":  {text: "BC\xc0\xde\x01\x02", want: "garbage.bc"},
 		"library.ll":  {text: "define void @f() { ret void }", want: "no function main"},
 		"foreign.ll":  {text: `target triple = "aarch64-unknown-linux-gnu"`, want: "--target=x86_64"},
-		"enormous.bc": {size: pipeline.MaxModuleBytes + 1, want: "limit of 256 MiB"},
+		"enormous.bc": {size: pipeline.MaxModuleBytes + 1, want: "limit of 128 MiB"},
 	} {
 		f.must(os.WriteFile(f.path(name), []byte(test.text), 0o644))
 		if test.size > 0 {

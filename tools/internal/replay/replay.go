@@ -162,6 +162,8 @@ func environment(scratch string, opts Options, limits Limits) []string {
 	return []string{
 		"KTEST_FILE=" + filepath.Join(scratch, witnessFile),
 		"ASAN_SYMBOLIZER_PATH=" + opts.Symbolizer, "MSAN_SYMBOLIZER_PATH=" + opts.Symbolizer,
+		// Reading the host's debug files for glibc would take longer than the rest of the replay.
+		"LLVM_SYMBOLIZER_OPTS=--no-debuginfod --debug-file-directory=/nonexistent",
 		fmt.Sprintf("ASAN_OPTIONS=%s:detect_leaks=%t:detect_stack_use_after_return=1", common, opts.Leaks),
 		"MSAN_OPTIONS=" + common,
 		"UBSAN_OPTIONS=" + common + ":report_error_type=1",
