@@ -103,7 +103,7 @@ func (s *shape) check() error {
 // lowering is the shape as the Osprey compiler takes it.
 func (s *shape) lowering(mode osprey.Mode, fn string) osprey.Options {
 	return osprey.Options{
-		Mode: mode, Fn: fn, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
+		Mode: mode, Fn: fn, OmitMain: true, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
 		Schedules: s.schedules, FloatSamples: pipeline.Engine(s.engine) == pipeline.KLEE,
 	}
 }

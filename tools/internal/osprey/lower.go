@@ -31,6 +31,7 @@ const (
 type Options struct {
 	Mode           Mode
 	Fn             string // hunt this function in place of main
+	OmitMain       bool   // with Fn, save the time of lowering a main that the link will drop
 	Arith          bool   // an overflow or zero divisor is a finding, even if handled
 	CollectionSize int    // most elements of a built List or Map; 0 means the default
 	Depth          int    // deepest nesting of a built recursive type; 0 means the default
@@ -76,7 +77,13 @@ func (p *Program) Lower(opts Options) (*Lowered, error) {
 		if err != nil {
 			return nil, &FunctionError{Name: opts.Fn, Skip: err.Error()}
 		}
-		settings.Target = &lower.Target{Func: fn, Plan: plan, CollectionSize: bounds.CollectionSize, FromMain: opts.Mode == Replay}
+		settings.Target = &lower.Target{Func: fn, Plan: plan, CollectionSize: bounds.CollectionSize}
+		switch {
+		case opts.Mode == Replay:
+			settings.Target.Main = lower.MainCallsEntry
+		case opts.OmitMain:
+			settings.Target.Main = lower.NoMain
+		}
 		side.Entry, side.Fn, side.Plan, side.Incomplete = Entry, fn.Name, plan, plan.Gaps
 		side.CollectionSize, side.Depth = bounds.CollectionSize, bounds.Depth
 	}

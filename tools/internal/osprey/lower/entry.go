@@ -9,17 +9,17 @@ import (
 
 // entries writes main and, for a target, Entry; and so all that they reach.
 func (l *lowering) entries() {
-	target := l.opts.Target
-	var hunted *mir.Func
-	if target != nil {
-		hunted = l.export(Entry, l.callTarget(target), false)
-	}
-	if target != nil && target.FromMain {
-		f := l.begin(l.newFunc("main", 0))
-		f.Func.Exported = true
-		f.Call(hunted)
-		f.Return(mir.Int(0))
-		return
+	if target := l.opts.Target; target != nil {
+		hunted := l.export(Entry, l.callTarget(target), false)
+		if target.Main == MainCallsEntry {
+			f := l.begin(l.newFunc("main", 0))
+			f.Func.Exported = true
+			f.Call(hunted)
+			f.Return(mir.Int(0))
+		}
+		if target.Main != MainRunsProgram {
+			return
+		}
 	}
 	steps := []*mir.Func{l.fileScope("osprey.init", core.Instantiate(l.program.Init, nil).Body)}
 	if main := l.program.Main; main != nil {

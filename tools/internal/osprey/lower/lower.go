@@ -33,8 +33,18 @@ type Target struct {
 	Func           *core.Func
 	Plan           *shape.Plan
 	CollectionSize int
-	FromMain       bool // main calls Entry in place of the program
+	Main           Main
 }
+
+// Main says what becomes of main beside a Target's Entry.
+type Main int
+
+// The choices of Main.
+const (
+	MainRunsProgram Main = iota
+	MainCallsEntry
+	NoMain
+)
 
 // Module is a lowered program.
 type Module struct {
