@@ -106,6 +106,10 @@ func (t *Target) judge(result *report.Report, head report.Report, decisive, all 
 		if err != nil {
 			return err
 		}
+		// The end of the time budget may have cut the last round very short.
+		if len(result.Incomplete) > 0 && run.Explored.Paths > result.Explored.Paths {
+			result.Explored.Paths, result.Explored.Completed = run.Explored.Paths, run.Explored.Completed
+		}
 		reached := before
 		for _, point := range run.Progress {
 			reached = report.Progress{Steps: before.Steps + point.Steps, Paths: before.Paths + point.Paths, Covered: max(reached.Covered, point.Covered)}

@@ -193,8 +193,11 @@ func (l *lane) reportLeaks(blocks []*memory.Object) bool {
 // reportLiveBlocks ends the path if any heap block is unfreed, reachable or not.
 func (l *lane) reportLiveBlocks() {
 	var blocks []*memory.Object
+	stacks := l.state.origins.items()
+	// The libc model keeps its own blocks to the end, as the real one does.
+	inModel := func(call site) bool { return call.function.Name == "hunt_private" }
 	l.state.memory.Each(func(o *memory.Object) {
-		if l.Leaks && o.Kind == memory.Heap {
+		if l.Leaks && o.Kind == memory.Heap && !slices.ContainsFunc(stacks[o.Origin], inModel) {
 			blocks = append(blocks, o)
 		}
 	})
