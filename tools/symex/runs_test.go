@@ -191,3 +191,14 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		}
 	}
 }
+
+func TestAHardQueryHoldsNothingUpAndIsNeverForgotten(t *testing.T) {
+	module := compile(t, "testdata/runs/factors.c")
+	const budget = 30_000_000
+	got := explore(t, module, fmt.Sprint("--max-steps=", budget))
+	if steps := got.count(t, "steps"); got.errors(t)["found:8"] == nil || steps > 2*budget {
+		t.Errorf("errors %v after %d steps", got.errors(t), steps)
+	}
+	checkLosses(t, []string{"--max-steps"}, got.incomplete())
+	checkLosses(t, []string{"solver gave up"}, explore(t, module, "--max-solver-steps=20000000").incomplete())
+}

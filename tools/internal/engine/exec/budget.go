@@ -50,7 +50,7 @@ func (e *Engine) census() uint64 {
 		}
 	}
 	for _, l := range e.lanes {
-		for s := range l.pool.All() {
+		for s := range l.waiting() {
 			add(s)
 		}
 		for _, s := range l.seeds {
@@ -97,10 +97,12 @@ func liveHeap() uint64 {
 // shed drops the newest third of each lane's states. It is false if there was none.
 func (e *Engine) shed(reason loss) (dropped bool) {
 	for _, l := range e.lanes {
-		for count := (l.pool.Len() + 2) / 3; count > 0; count-- {
-			s, _ := l.pool.TakeNewest()
-			l.drop(s, reason)
-			dropped = true
+		for _, pool := range l.pools() {
+			for count := (pool.Len() + 2) / 3; count > 0; count-- {
+				s, _ := pool.TakeNewest()
+				l.drop(s, reason)
+				dropped = true
+			}
 		}
 		if len(l.sides) > 0 {
 			kept := len(l.sides) * 2 / 3

@@ -46,6 +46,7 @@ type Engine struct {
 	foundError   bool
 	lastProgress Progress // at the start of the round
 	overrun      int64    // a running mean of the lanes' longest
+	stepsLeft    uint64   // for each busy lane
 	budget       memoryBudget
 
 	halted     atomic.Bool
@@ -71,6 +72,7 @@ func New(program *load.Program, options Options) (*Engine, error) {
 	for i := range laneCount {
 		e.lanes = append(e.lanes, &lane{
 			Engine: e, number: i, pool: search.NewPool[*state](options.Strategy, uint64(i)),
+			hard:   search.NewPool[*state](search.Strategy{search.Coverage}, uint64(i)),
 			midway: map[*code.Instr]int64{}, errors: map[errorKey]errorGroup{}, losses: map[loss]bool{},
 		})
 	}
@@ -214,7 +216,7 @@ func (e *Engine) dropWaiting(reason loss) (waiting []Waiting) {
 	var stacks [][]site
 	index := map[expr.Hash]int{}
 	for _, l := range e.lanes {
-		for _, s := range slices.Concat(slices.Collect(l.pool.All()), l.seeds) {
+		for _, s := range slices.Concat(slices.Collect(l.waiting()), l.seeds) {
 			l.drop(s, reason)
 			const deepest = 24
 			stack := s.stack(deepest)

@@ -214,6 +214,7 @@ func (l *lane) witness(path *solver.Path, prefer []term, thorough bool) ktest.Te
 	if s.seed != nil {
 		return l.modelInput(s, path)
 	}
+	l.solver.SetLimit(fullEffort)
 	objects := s.inputs.items()
 	input := ktest.Test{Args: l.Args}
 	for i, bytes := range l.solver.Witness(path, objects, append(prefer, s.prefer.items()...), thorough) {

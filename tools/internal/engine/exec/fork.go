@@ -54,9 +54,16 @@ func (l *lane) deepen() {
 }
 
 func (l *lane) split(path *solver.Path, condition term) solver.Fork {
+	canWait := l.limitEffort(0)
 	sides := l.solver.Branch(path, condition)
-	if sides.Unknown {
+	switch {
+	case !sides.Unknown:
+	case !canWait:
 		l.lose(lossSolver)
+	case sides.Model:
+		l.postpone(path, expr.Not(condition))
+	default:
+		l.postpone(path, condition)
 	}
 	return sides
 }
@@ -108,6 +115,7 @@ func (l *lane) concrete(v value) uint64 {
 
 // certain says whether a condition is known to hold for every input of the path.
 func (l *lane) certain(condition term) bool {
+	l.solver.SetLimit(fullEffort)
 	return l.solver.Check(l.state.path, expr.Not(condition)) == solver.Unsat
 }
 

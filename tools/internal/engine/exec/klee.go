@@ -69,6 +69,7 @@ func (l *lane) assume(condition term) {
 	if s.seed != nil && l.OnlyReplaySeeds && l.solver.Eval(s.path, condition) == 0 {
 		l.endSilently()
 	}
+	l.solver.SetLimit(fullEffort)
 	path, result := l.solver.Assume(s.path, condition)
 	switch {
 	case result == solver.Unknown:
@@ -145,12 +146,11 @@ func (l *lane) inRange(start, end, namePointer value) value {
 }
 
 func (l *lane) choose(count value) value {
-	x := l.newWord("klee_choose", 8)
-	path, _ := l.solver.Assume(l.state.path, expr.Ult(x.Expr, count.Term(64)))
-	if path == nil {
+	if !l.Decide(l.isTrue(count)) {
 		l.endSilently()
 	}
-	l.state.path = path
+	x := l.newWord("klee_choose", 8)
+	l.assume(expr.Ult(x.Expr, count.Term(64)))
 	return x
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"rules_hunt/tools/internal/engine/code"
 	"rules_hunt/tools/internal/engine/search"
-	"rules_hunt/tools/internal/engine/solver"
 )
 
 // A lane runs a share of the states. During a round it writes nothing outside itself.
@@ -16,11 +15,13 @@ type lane struct {
 	number  int
 	*worker // the one that runs the lane in this round
 	pool    *search.Pool[*state]
-	state   *state // the one that is running
+	hard    *search.Pool[*state] // the states whose unchecked condition needs more effort
+	state   *state               // the one that is running
 
 	instructions int64
 	otherSteps   int64 // of the solver, forks and bulk memory
 	yieldAt      int64 // the count of instructions at which the running state must pause
+	hardSteps    int64
 	overrun      int64 // how far the last round went past its end
 	allocated    uint64
 
@@ -79,14 +80,16 @@ func (l *lane) runRound(quantum int64) {
 		switch {
 		case len(l.seeds) > 0:
 			l.state, l.seeds = l.seeds[0], l.seeds[1:]
-		case l.pool.Len() > 0 && l.phase != followingSeeds:
-			l.state = l.pool.Pop(stillUnreached)
-		default:
+		case l.phase == followingSeeds || l.backlog() == 0:
 			return
+		case l.hard.Len() > 0 && (l.pool.Len() == 0 || hardShare*l.hardSteps < l.steps()):
+			l.state = l.hard.Pop(stillUnreached)
+		default:
+			l.state = l.pool.Pop(stillUnreached)
 		}
 		start := l.steps()
 		l.yieldAt = l.instructions + min(sliceSteps, end-start)
-		if s := l.state; l.runSlice() {
+		if s := l.state; l.runTurn() {
 			l.retire(s)
 		} else if s.seed != nil {
 			l.pauseSeed(s)
@@ -100,6 +103,27 @@ func (l *lane) runRound(quantum int64) {
 		if l.phase == dividing && l.pool.Len() >= l.frontier() {
 			return
 		}
+	}
+}
+
+// A state that goes deepDive frames down in each slice, without a fork, may go on for maxDive steps.
+const (
+	deepDive = 256
+	maxDive  = 50_000_000
+)
+
+// runTurn runs one slice, or more for a state that is on its way to a stack overflow.
+func (l *lane) runTurn() (ended bool) {
+	s, start := l.state, l.steps()
+	for {
+		forks, frames := s.depth, s.frames()
+		if l.runSlice() {
+			return true
+		}
+		if s.depth != forks || s.frames() < frames+deepDive || uint64(l.steps()-start) >= min(l.stepsLeft, maxDive) || l.halted.Load() {
+			return false
+		}
+		l.yieldAt = l.instructions + sliceSteps
 	}
 }
 
@@ -119,16 +143,8 @@ func (l *lane) runSlice() (ended bool) {
 		}
 		l.settle()
 	}()
-	if s := l.state; s.unchecked != nil {
-		path, result := l.solver.Assume(s.path, s.unchecked)
-		if result == solver.Unknown {
-			l.lose(lossSolver)
-		}
-		if path == nil {
-			return true
-		}
-		s.path, s.unchecked = path, nil
-		l.countMidway(s.frame, 1)
+	if l.state.unchecked != nil && !l.checkSide() {
+		return true
 	}
 	if l.state.frame == nil && !l.nextCall() {
 		return true

@@ -26,10 +26,10 @@ func (e *Engine) quantum(busy int) int64 {
 	if e.MaxMemory > 0 { // memory is checked only between rounds
 		quantum = min(quantum, int64(e.MaxMemory/(laneCount*bytesPerStepAtMost)))
 	}
-	if quantum = max(quantum, minRound); e.MaxSteps > 0 {
-		quantum = int64(min(uint64(quantum), (e.MaxSteps-e.lastProgress.Steps-1)/uint64(busy)+1))
+	if e.stepsLeft = fullEffort; e.MaxSteps > 0 {
+		e.stepsLeft = (e.MaxSteps-e.lastProgress.Steps-1)/uint64(busy) + 1
 	}
-	return quantum
+	return int64(min(uint64(max(quantum, minRound)), e.stepsLeft))
 }
 
 // Run explores the program. It may be called once.
@@ -118,7 +118,13 @@ func (e *Engine) busyLanes() (busy []*lane) {
 				l.pool.Push(richest.pool.TakeOldest())
 			}
 		}
-		if len(l.seeds) > 0 || e.phase != followingSeeds && l.pool.Len() > 0 {
+		if e.phase == exploring && l.backlog() == 0 {
+			richest := slices.MaxFunc(e.lanes, func(a, b *lane) int { return a.hard.Len() - b.hard.Len() })
+			if richest.backlog() > 1 && richest.hard.Len() > 0 {
+				l.hard.Push(richest.hard.TakeOldest())
+			}
+		}
+		if len(l.seeds) > 0 || e.phase != followingSeeds && l.backlog() > 0 {
 			busy = append(busy, l)
 		}
 	}
@@ -193,9 +199,11 @@ func (e *Engine) inShard(i int) bool {
 func (e *Engine) gather(strategy search.Strategy, keep func(i int) bool) {
 	pool, i := search.NewPool[*state](strategy, 0), 0
 	for _, l := range e.lanes {
-		for ; l.pool.Len() > 0; i++ {
-			if s, place := l.pool.TakeOldest(); keep(i) {
-				pool.Push(s, place)
+		for _, from := range l.pools() {
+			for ; from.Len() > 0; i++ {
+				if s, place := from.TakeOldest(); keep(i) {
+					pool.Push(s, place)
+				}
 			}
 		}
 	}

@@ -18,6 +18,7 @@ type state struct {
 
 	// unchecked is a condition to assume before the state runs. It may turn out impossible.
 	unchecked *expr.Expr
+	effort    uint8    // how hard to try that, as an index into effortLimits
 	seed      *seedRun // while the state follows a seed
 
 	forks      *list[fork]
@@ -145,6 +146,13 @@ func (p *framePool) clone(f *frame) *frame {
 	*clone = *f
 	clone.regs = regs
 	return clone
+}
+
+func (s *state) frames() int32 {
+	if s.frame == nil {
+		return 0
+	}
+	return s.frame.depth
 }
 
 // maxStack bounds the frames in a trace.

@@ -13,7 +13,7 @@ const (
 	floatMoves    = 400
 	smallDomain   = 40_000     // steps of enumeration that beat bit-blasting
 	largeDomain   = 20_000_000 // steps of enumeration that beat a hard search
-	blastingShare = 4          // bit-blasting may use one part in this many of the limit
+	blastingShare = 4          // bit-blasting may use one part in this many of the run's limit
 )
 
 // rung names what answered a search.
@@ -142,7 +142,7 @@ func (s *Solver) solve(pr *problem) answer {
 		return answer{result: Unsat, rung: byCases, steps: spent}
 	}
 	if !pr.floats {
-		a := s.blaster.solve(pr, s.limit/blastingShare, &s.shared.interrupted)
+		a := s.blaster.solve(pr, min(s.limit, s.shared.queryLimit/blastingShare), &s.shared.interrupted)
 		if a.steps += spent; a.result != Unknown {
 			return a
 		}
