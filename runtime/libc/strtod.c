@@ -146,6 +146,33 @@ static uint64_t from_decimal(float_format format, const numeral *number) {
   return assemble(format, significand, exponent, exact.truncated || exact.count > exact.point);
 }
 
+enum { SHORT_DIGITS = 9, SHORT_PLACES = 13 };
+
+// integer / 10^places, as a product with a 90-bit reciprocal: a solver searches
+// a constant multiplier far faster than a divider. With so few digits no
+// quotient lies near enough to a tie for the reciprocal's error to matter.
+static uint64_t divide_short(uint64_t integer, int places) {
+  typedef unsigned __int128 wide;
+  uint64_t fives = 1, scale = 89;
+  for (int i = 0; i < places; i++) {
+    fives *= 5;
+  }
+  while (fives >> (scale - 89) != 0) {
+    scale++;
+  }
+  wide product = (wide)integer * (((wide)1 << scale) / fives + 1);
+  // The product has 90 to 120 bits. Move its first to bit 63 of `high`.
+  uint64_t high = (uint64_t)(product >> 56), low = (uint64_t)product << 8, shift = 0;
+  for (uint64_t step = 16; step > 0; step /= 2) {
+    uint64_t moves = high >> (64 - step) == 0;
+    high = pick(moves, high << step | low >> (64 - step), high);
+    low = pick(moves, low << step, low);
+    shift |= pick(moves, step, 0);
+  }
+  uint64_t biased = 119 + (uint64_t)binary64.bias - scale - (uint64_t)places - shift;
+  return pick(integer == 0, 0, ((biased - 1) << 52) + ((high >> 10) + 1) / 2);
+}
+
 // Both operands are exact, so the one rounding is the right one.
 static int convert_directly(const numeral *number, uint64_t *bits) {
   int64_t count = number->whole + number->fraction, exponent = number->exponent - number->fraction;
@@ -155,6 +182,10 @@ static int convert_directly(const numeral *number, uint64_t *bits) {
   uint64_t integer = 0;
   for (int64_t i = 0; i < count; i++) {
     integer = integer * 10 + (digit_of(number, i) & 15);
+  }
+  if (count <= SHORT_DIGITS && exponent < 0 && exponent >= -SHORT_PLACES) {
+    *bits = divide_short(integer, (int)-exponent);
+    return 1;
   }
   double power = 1, value = (double)(int64_t)integer;
   for (int64_t i = 0; i < labs(exponent); i++) {

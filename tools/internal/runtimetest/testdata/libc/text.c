@@ -132,5 +132,7 @@ void compare_strtod(void) {
     }
     SAME_NUMBER(strtod, text, &end);
     SAME_NUMBER(strtof, text, &end);
+    sprintf(text, "%de-%d", (int)(below(1000000000) >> below(30)), (int)below(15));
+    SAME_NUMBER(strtod, text, &end);
   }
 }
