@@ -8,6 +8,8 @@
 
 #include "control.h"
 
+enum { SWITCHES_PER_MILLISECOND = 100 };
+
 typedef enum { FOR_TURN, FOR_FIBER, FOR_TIME, FOR_ROOM, FOR_ITEM, FOR_ANSWER } wait_kind;
 
 typedef struct {
@@ -47,6 +49,7 @@ static fiber *running = &main_fiber;
 static fiber *queue, *queue_end; // the waiting fibers, longest wait first
 static osp_value last_number;
 static int64_t now;
+static uint64_t switches;
 static uint64_t open_requests;
 static uint64_t choices_allowed, choices_made;
 static bool deterministic;
@@ -169,6 +172,10 @@ static uint64_t choose(uint64_t count) {
 }
 
 static fiber *pick(void) {
+  // Switches take a little time too, or fibers that are always busy would starve a sleeper.
+  if (++switches % SWITCHES_PER_MILLISECOND == 0 && now < INT64_MAX) {
+    now++;
+  }
   fiber *first;
   while ((first = candidate(0)) == NULL) {
     if (!pass_time()) {

@@ -176,6 +176,9 @@ fn main() = {
 		schedules, findings int
 	}{{racy, 0, 0}, {racy, 5, 1}, {"perform Bank.add()", 8, 0}} {
 		r := hunt(t, check(t, strings.ReplaceAll(bank, "DEPOSIT", c.deposit)), osprey.Options{Schedules: c.schedules})
+		if r.Bounds.OneSchedule != (c.schedules == 0) {
+			t.Errorf("with %d choices the report's bounds are %+v", c.schedules, r.Bounds)
+		}
 		if len(r.Findings) != c.findings || len(r.Incomplete) > 0 || c.findings > 0 && r.Findings[0].Replay != report.ReplayReproduced {
 			t.Errorf("%s with %d choices: got %+v %+v, want %d findings", c.deposit, c.schedules, r.Findings, r.Incomplete, c.findings)
 		}

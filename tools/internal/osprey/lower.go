@@ -55,6 +55,8 @@ type Side struct {
 	CollectionSize int    `json:"collectionSize,omitempty"`
 	Depth          int    `json:"depth,omitempty"`
 	Schedules      int    `json:"schedules,omitempty"`
+	// OneSchedule says that the entry spawns fibers, and that only their default order is explored.
+	OneSchedule bool `json:"oneSchedule,omitempty"`
 	// Incomplete holds reasons why a hunt of this module can never be exhausted (sampled floats).
 	Incomplete []string `json:"incomplete,omitempty"`
 	// Functions maps each symbol of the module, as a stack trace shows it, to its source name.
@@ -88,7 +90,7 @@ func (p *Program) Lower(opts Options) (*Lowered, error) {
 		side.CollectionSize, side.Depth = bounds.CollectionSize, bounds.Depth
 	}
 	module := lower.Lower(p.core, settings)
-	side.Functions = module.Functions
+	side.Functions, side.OneSchedule = module.Functions, module.Spawns && opts.Schedules == 0
 	return &Lowered{IR: module.IR, Side: side}, nil
 }
 

@@ -86,7 +86,9 @@ func describeBounds(result *report.Report, side *osprey.Side) {
 		return
 	}
 	result.Dialect, result.Function = string(side.Dialect), side.Fn
-	bounds := report.Bounds{CollectionSize: side.CollectionSize, RecursionDepth: side.Depth, Schedules: side.Schedules}
+	bounds := report.Bounds{
+		CollectionSize: side.CollectionSize, RecursionDepth: side.Depth, Schedules: side.Schedules, OneSchedule: side.OneSchedule,
+	}
 	if bounds != (report.Bounds{}) {
 		result.Bounds = &bounds
 	}

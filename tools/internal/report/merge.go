@@ -37,7 +37,9 @@ func (r *Report) absorb(part *Report) {
 	if part.Function != r.Function {
 		r.Function = ""
 	}
-	r.Bounds = cmp.Or(r.Bounds, part.Bounds)
+	if r.Bounds == nil || part.Bounds != nil && part.Bounds.OneSchedule {
+		r.Bounds = part.Bounds
+	}
 	r.Fuzzing = cmp.Or(r.Fuzzing, part.Fuzzing)
 	r.Explored.add(part.Explored)
 	r.Coverage = append(r.Coverage, part.Coverage...)

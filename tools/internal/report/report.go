@@ -71,10 +71,11 @@ type Report struct {
 
 // Bounds are the limits, beside InputBytes, for which "exhausted" speaks. Zero means that one does not apply.
 type Bounds struct {
-	CollectionSize int `json:"collectionSize,omitempty"`
-	RecursionDepth int `json:"recursionDepth,omitempty"`
-	Schedules      int `json:"schedules,omitempty"`
-	Calls          int `json:"calls,omitempty"` // calls of a stateful fuzz target
+	CollectionSize int  `json:"collectionSize,omitempty"`
+	RecursionDepth int  `json:"recursionDepth,omitempty"`
+	Schedules      int  `json:"schedules,omitempty"`
+	OneSchedule    bool `json:"oneSchedule,omitempty"` // fibers ran in their default order only
+	Calls          int  `json:"calls,omitempty"`       // calls of a stateful fuzz target
 }
 
 // Explored counts the engine's work.

@@ -157,6 +157,9 @@ func (r *Report) scope() string {
 				parts = append(parts, bound.words)
 			}
 		}
+		if b.OneSchedule {
+			parts = append(parts, "one order of the fibers (--schedules tries more)")
+		}
 	}
 	return strings.Join(parts, ", ")
 }

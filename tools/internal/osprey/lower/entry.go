@@ -7,20 +7,29 @@ import (
 	"rules_hunt/tools/internal/osprey/mir"
 )
 
-// entries writes main and, for a target, Entry; and so all that they reach.
-func (l *lowering) entries() {
-	if target := l.opts.Target; target != nil {
-		hunted := l.export(Entry, l.callTarget(target), false)
-		if target.Main == MainCallsEntry {
-			f := l.begin(l.newFunc("main", 0))
-			f.Func.Exported = true
-			f.Call(hunted)
-			f.Return(mir.Int(0))
-		}
-		if target.Main != MainRunsProgram {
-			return
-		}
+// entries writes main and, for a target, Entry; and so all that they reach. It reports whether
+// the one that is hunted may start a fiber.
+func (l *lowering) entries() (spawns bool) {
+	target := l.opts.Target
+	if target == nil {
+		l.programMain()
+		return l.usesFibers
 	}
+	hunted := l.export(Entry, l.callTarget(target), false)
+	spawns = l.usesFibers
+	switch target.Main {
+	case MainRunsProgram:
+		l.programMain()
+	case MainCallsEntry:
+		f := l.begin(l.newFunc("main", 0))
+		f.Func.Exported = true
+		f.Call(hunted)
+		f.Return(mir.Int(0))
+	}
+	return spawns
+}
+
+func (l *lowering) programMain() {
 	steps := []*mir.Func{l.fileScope("osprey.init", core.Instantiate(l.program.Init, nil).Body)}
 	if main := l.program.Main; main != nil {
 		steps = append(steps, l.instance(main, main.DefaultArgs))

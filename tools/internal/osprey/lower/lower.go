@@ -51,6 +51,7 @@ type Module struct {
 	IR []byte
 	// Functions maps the symbols of the user's code to their names in the program.
 	Functions map[string]string
+	Spawns    bool // the hunted entry may start a fiber
 }
 
 // Lower compiles a program that has passed the checker.
@@ -67,8 +68,8 @@ func Lower(program *core.Program, opts Options) *Module {
 		operations: map[string]int64{},
 		lazy:       lazyUnions(program, opts.Target),
 	}
-	l.entries()
-	out := &Module{IR: l.module.Finish(opts.Hunt), Functions: map[string]string{}}
+	spawns := l.entries()
+	out := &Module{Spawns: spawns, IR: l.module.Finish(opts.Hunt), Functions: map[string]string{}}
 	for _, f := range l.module.Funcs {
 		if f.Source != "" {
 			out.Functions[f.Name] = f.Source
