@@ -16,6 +16,21 @@ func (f *Facts) floatEnds(width int) (ends [2]uint64, finite bool) {
 	return ends, ends[0]&^format.Sign < format.Infinity && ends[1]&^format.Sign < format.Infinity
 }
 
+func (f *Facts) allNaN(width int) bool {
+	format := FormatOf(width)
+	return f.UMin&^format.Sign > format.Infinity && f.UMin&format.Sign == f.UMax&format.Sign
+}
+
+// nanFacts holds of an operation on a NaN.
+func (e *Expr) nanFacts() Facts {
+	f := Anything(e.Width())
+	if e.op == OpFToSI {
+		return Exactly(uint64(f.SMin)&f.UMax, e.Width())
+	}
+	f.Ones = FormatOf(e.Width()).Infinity | FormatOf(e.Width()).Quiet
+	return f.tightened(e.Width())
+}
+
 // floatFacts bounds the operations that are monotonic in each operand, by their values at the corners.
 func (e *Expr) floatFacts(a, b *Facts) Facts {
 	from, to := e.a.Width(), e.Width()
@@ -27,16 +42,25 @@ func (e *Expr) floatFacts(a, b *Facts) Facts {
 		xs = [2]uint64{uint64(a.SMin) & Mask(from), uint64(a.SMax) & Mask(from)}
 	case OpUIToF:
 		xs = [2]uint64{a.UMin, a.UMax}
-	case OpFMA, OpFRem:
+	case OpFMA:
 		return f
 	default:
+		if a.allNaN(from) || e.b != nil && b.allNaN(from) {
+			return e.nanFacts()
+		}
 		xs, finite = a.floatEnds(from)
 	}
 	if finite && e.b != nil {
 		ys, finite = b.floatEnds(from)
 	}
-	if !finite || e.op == OpFDiv && FloatValue(ys[0], from) <= 0 && FloatValue(ys[1], from) >= 0 {
+	if !finite || (e.op == OpFDiv || e.op == OpFRem) && FloatValue(ys[0], from) <= 0 && FloatValue(ys[1], from) >= 0 {
 		return f
+	}
+	if sign := FormatOf(to).Sign; e.op == OpFRem {
+		below := max(ys[0]&^sign, ys[1]&^sign) - 1
+		f.know(a.Zeros&sign, a.Ones&sign)
+		f.SMax, f.UMax = int64(below), below|sign
+		return f.tightened(to)
 	}
 	if e.op == OpFToSI {
 		lo, hi := Signed(e.Compute(xs[0], 0, 0), to), Signed(e.Compute(xs[1], 0, 0), to)

@@ -43,6 +43,12 @@ func fold(e *Expr) *Expr {
 		return foldSlt(e.a, e.b)
 	case OpUAddOverflow, OpSAddOverflow, OpSSubOverflow, OpUMulOverflow, OpSMulOverflow:
 		return foldOverflow(e.op, e.a, e.b)
+	case OpFMul:
+		if e.b.is(FloatBits(2, e.Width())) {
+			return FAdd(e.a, e.a)
+		}
+	case OpFToSI:
+		return foldRoundTrip(e)
 	}
 	return nil
 }

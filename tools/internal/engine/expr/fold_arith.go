@@ -139,3 +139,15 @@ func foldOverflow(op Op, a, b *Expr) *Expr {
 	}
 	return nil
 }
+
+// foldRoundTrip undoes the conversion of an integer that a float holds exactly.
+func foldRoundTrip(e *Expr) *Expr {
+	if e.a.op != OpSIToF {
+		return nil
+	}
+	whole, limits := e.a.a, Anything(min(e.Width(), FormatOf(e.a.Width()).Fraction+2))
+	if whole.facts.SMin < limits.SMin || whole.facts.SMax > limits.SMax {
+		return nil
+	}
+	return SExt(whole, e.Width())
+}

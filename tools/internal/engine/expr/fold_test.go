@@ -102,7 +102,7 @@ func TestFloatFactsLoseNoValue(t *testing.T) {
 	for _, width := range []int{32, 64} {
 		a, b := word(0, width/8), word(8, width/8)
 		for _, e := range []*expr.Expr{
-			expr.FAdd(a, b), expr.FSub(a, b), expr.FMul(a, b), expr.FDiv(a, b), expr.FSqrt(a), expr.FRound(a, expr.Ceil),
+			expr.FAdd(a, b), expr.FSub(a, b), expr.FMul(a, b), expr.FDiv(a, b), expr.FRem(a, b), expr.FSqrt(a), expr.FRound(a, expr.Ceil),
 			expr.FResize(a, 96-width), expr.FToSI(a, 32), expr.FToSI(a, 64), expr.SIToF(a, 32), expr.UIToF(a, 64),
 		} {
 			for range 5000 * *scale {

@@ -2,12 +2,18 @@ package solver
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"rules_hunt/tools/internal/engine/expr"
 	"rules_hunt/tools/internal/engine/solver/smtlib"
 	"rules_hunt/tools/internal/engine/solver/z3"
 )
+
+// suitsZ3 rules out the remainder of doubles, whose circuit takes Z3 gigabytes before it counts any work.
+func suitsZ3(pr *problem) bool {
+	return !slices.ContainsFunc(pr.Nodes, func(n expr.Node) bool { return n.Op() == expr.OpFRem && n.Width() == 64 })
+}
 
 // askZ3 hands the problem to Z3, with a limit in steps.
 func (s *Solver) askZ3(pr *problem, limit uint64) answer {

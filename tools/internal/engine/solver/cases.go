@@ -11,6 +11,15 @@ type snapshot struct {
 	domains []expr.ByteSet
 }
 
+func (s *snapshot) save(pr *problem) {
+	s.facts, s.domains = append(s.facts[:0], pr.facts...), append(s.domains[:0], pr.domains...)
+}
+
+func (s *snapshot) restore(pr *problem) {
+	copy(pr.facts, s.facts)
+	copy(pr.domains, s.domains)
+}
+
 // refuteByCases looks for a contradiction in a propagated problem, splitting on
 // disjunctions and selects, which ranges see through poorly. It gives up at the
 // first case that stands, and leaves the problem as it was.
@@ -21,13 +30,11 @@ func (s *Solver) refuteByCases(pr *problem, depth int, steps *uint64) bool {
 	if refuted || at == 0 || depth == caseDepth {
 		return refuted
 	}
-	saved := &s.snapshots[depth]
-	saved.facts, saved.domains = append(saved.facts[:0], pr.facts...), append(saved.domains[:0], pr.domains...)
+	s.snapshots[depth].save(pr)
 	for _, assumed := range [...]*expr.Expr{expr.True, expr.False} {
-		*steps += 10 * uint64(len(pr.Nodes))
+		*steps += 25 * uint64(len(pr.Nodes))
 		refuted = !pr.assume(at, assumed.Facts()) || s.orderer.contradicts(pr) || s.refuteByCases(pr, depth+1, steps)
-		copy(pr.facts, saved.facts)
-		copy(pr.domains, saved.domains)
+		s.snapshots[depth].restore(pr)
 		if !refuted {
 			break
 		}

@@ -7,7 +7,7 @@ import "rules_hunt/tools/internal/engine/expr"
 // nothing: a model counts only once every constraint has been computed on it.
 type editor struct {
 	*problem
-	random uint64
+	random splitMix
 	fuel   int
 	move   int32
 	moved  []int32 // by node: the last move that aimed at it
@@ -16,7 +16,7 @@ type editor struct {
 }
 
 func (ed *editor) repair(pr *problem, moves int) bool {
-	ed.problem, ed.random, ed.steps = pr, uint64(moves), 0
+	ed.problem, ed.random, ed.steps = pr, splitMix(moves), 0
 	ed.moved = resized(ed.moved, len(pr.Nodes))
 	clear(ed.moved)
 	for i, at := range pr.Inputs {
@@ -47,15 +47,18 @@ func (ed *editor) pickBroken() int32 {
 	return broken
 }
 
-// next is the SplitMix64 generator.
-func (ed *editor) next() uint64 {
-	ed.random += 0x9e3779b97f4a7c15
-	z := (ed.random ^ ed.random>>30) * 0xbf58476d1ce4e5b9
+// splitMix is the SplitMix64 generator.
+type splitMix uint64
+
+func (state *splitMix) next() uint64 {
+	*state += 0x9e3779b97f4a7c15
+	z := uint64(*state)
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31
 }
 
-func (ed *editor) below(n uint64) uint64 { return ed.next() % n }
+func (ed *editor) below(n uint64) uint64 { return ed.random.next() % n }
 
 // aim edits inputs so that a node may come to have the target facts, and reports whether it seems to.
 func (ed *editor) aim(at int32, target *expr.Facts) bool {

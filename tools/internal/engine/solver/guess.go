@@ -30,7 +30,7 @@ func (ed *editor) guess(at int32, goal *expr.Facts, which, try int) uint64 {
 
 // anyValue draws a value, with every magnitude about as likely.
 func (ed *editor) anyValue(width int, float bool) uint64 {
-	value := int64(ed.next()) >> (64 - 1 - ed.below(uint64(width)))
+	value := int64(ed.random.next()) >> (64 - 1 - ed.below(uint64(width)))
 	if float {
 		return expr.FloatBits(math.Ldexp(float64(value), int(ed.below(16))-8), width)
 	}
@@ -42,7 +42,7 @@ func invert(n *expr.Node, which int, want, own, other uint64, try int) uint64 {
 	operand, _, _ := n.Operands()
 	width := operand.Width()
 	if n.Op().IsFloat() {
-		return invertFloat(n.Op(), which, want, other, width, n.Width())
+		return invertFloat(n.Op(), which, want, own, other, width, n.Width())
 	}
 	switch op := n.Op(); {
 	case op == expr.OpExtract:
@@ -81,7 +81,7 @@ func invert(n *expr.Node, which int, want, own, other uint64, try int) uint64 {
 	return own + 1
 }
 
-func invertFloat(op expr.Op, which int, want, other uint64, from, to int) uint64 {
+func invertFloat(op expr.Op, which int, want, own, other uint64, from, to int) uint64 {
 	if op == expr.OpFToSI {
 		return expr.FloatBits(float64(expr.Signed(want, to)), from)
 	}
@@ -105,6 +105,8 @@ func invertFloat(op expr.Op, which int, want, other uint64, from, to int) uint64
 		x *= y
 	case op == expr.OpFDiv:
 		x = y / x
+	case op == expr.OpFRem && which == 0:
+		x += y * math.Ceil(expr.FloatValue(own, from)/y)
 	case op == expr.OpFSqrt:
 		x *= x
 	}

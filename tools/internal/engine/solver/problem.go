@@ -10,15 +10,16 @@ import (
 // The cached searches look only at its structure, so equal problems get equal answers.
 type problem struct {
 	expr.Program
-	roots   []int32        // the nodes that must be true
-	domains []expr.ByteSet // by position in Inputs
-	start   []uint8        // by position in Inputs: the path's model
-	slot    []int32        // by node: the position in Inputs of its only input, or -1
-	truths  []*expr.ByteSet
-	facts   []expr.Facts // by node: what holds in every solution
-	pending []bool       // by node: its facts have yet to reach its operands
-	changed []bool       // by node: its facts have yet to reach its users
-	floats  bool
+	roots     []int32        // the nodes that must be true
+	domains   []expr.ByteSet // by position in Inputs
+	start     []uint8        // by position in Inputs: the path's model
+	slot      []int32        // by node: the position in Inputs of its only input, or -1
+	truths    []*expr.ByteSet
+	facts     []expr.Facts // by node: what holds in every solution
+	pending   []bool       // by node: its facts have yet to reach its operands
+	changed   []bool       // by node: its facts have yet to reach its users
+	floats    bool
+	nonlinear bool // it multiplies or divides by something unknown
 
 	queue []uint32
 	seen  []uint32 // by constraint number: the epoch in which it was last gathered
@@ -63,11 +64,12 @@ func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 func (pr *problem) classify() {
 	count := len(pr.Nodes)
 	pr.slot, pr.truths, pr.facts = resized(pr.slot, count), resized(pr.truths, count), resized(pr.facts, count)
-	pr.floats = false
+	pr.floats, pr.nonlinear = false, false
 	inputs := int32(0)
 	for i := range pr.Nodes {
 		n := &pr.Nodes[i]
 		pr.floats = pr.floats || n.Op().IsFloat()
+		pr.nonlinear = pr.nonlinear || multiplies(n.Op()) && !pr.Nodes[n.B].IsConst()
 		pr.slot[i], pr.truths[i] = -1, nil
 		if n.Op() == expr.OpInput {
 			pr.slot[i] = inputs
@@ -76,6 +78,10 @@ func (pr *problem) classify() {
 			pr.slot[i] = max(pr.slot[n.A], pr.slot[n.B], pr.slot[n.C])
 		}
 	}
+}
+
+func multiplies(op expr.Op) bool {
+	return op >= expr.OpMul && op <= expr.OpSRem || op == expr.OpUMulOverflow || op == expr.OpSMulOverflow
 }
 
 // truth returns the values that make a node true if it tests one byte, and else nil.
@@ -146,21 +152,26 @@ func (pr *problem) accepts(model []uint8) bool {
 	return pr.solved()
 }
 
-// enumerate tries every model, unless that takes more than limit steps.
-func (pr *problem) enumerate(limit uint64) (answer, bool) {
+// canEnumerate reports whether trying every model takes at most limit steps.
+func (pr *problem) canEnumerate(limit uint64) bool {
 	cost := uint64(len(pr.Nodes))
-	for i := range pr.domains {
-		if cost *= uint64(pr.domains[i].Len()); cost > limit {
-			return answer{}, false
-		}
-		pr.Values[pr.Inputs[i]] = uint64(pr.domains[i].Next(0))
+	for i := 0; i < len(pr.domains) && cost <= limit; i++ {
+		cost *= uint64(pr.domains[i].Len())
+	}
+	return cost <= limit
+}
+
+// enumerate tries every model.
+func (pr *problem) enumerate() answer {
+	for i, at := range pr.Inputs {
+		pr.Values[at] = uint64(pr.domains[i].Next(0))
 	}
 	for steps := uint64(0); ; steps += uint64(len(pr.Nodes)) {
 		if pr.Run(); pr.solved() {
-			return answer{result: Sat, rung: byEnumeration, model: pr.model(), steps: steps}, true
+			return answer{result: Sat, rung: byEnumeration, model: pr.model(), steps: steps}
 		}
 		if !pr.advance() {
-			return answer{result: Unsat, rung: byEnumeration, steps: steps}, true
+			return answer{result: Unsat, rung: byEnumeration, steps: steps}
 		}
 	}
 }

@@ -128,7 +128,7 @@ func TestEveryRungAgreesWithEnumeration(t *testing.T) {
 		}
 		pr := &s.problem
 		pr.gather(d.Path, inputs)
-		want, _ := pr.enumerate(1 << 40)
+		want := pr.enumerate()
 		if !pr.propagate() || s.orderer.contradicts(pr) || s.refuteByCases(pr, 0, new(uint64)) {
 			if want.result != Unsat {
 				t.Fatalf("seed %d: a satisfiable problem was refuted", seed)
@@ -138,9 +138,10 @@ func TestEveryRungAgreesWithEnumeration(t *testing.T) {
 		if s.editor.repair(pr, patientMoves) && !pr.accepts(pr.model()) {
 			t.Fatalf("seed %d: the edited model is wrong", seed)
 		}
-		got := s.blaster.solve(pr, DefaultQueryLimit, &s.shared.interrupted)
-		if got.result != want.result || got.result == Sat && !pr.accepts(got.model) {
-			t.Fatalf("seed %d: bit-blasting says %v with %v, want %v", seed, got.result, got.model, want.result)
+		for _, got := range []answer{s.blaster.solve(pr, DefaultQueryLimit, &s.shared.interrupted), s.bisector.solve(pr, DefaultQueryLimit)} {
+			if got.result != want.result || got.result == Sat && !pr.accepts(got.model) {
+				t.Fatalf("seed %d: %s says %v with %v, want %v", seed, rungNames[got.rung], got.result, got.model, want.result)
+			}
 		}
 	}
 }
@@ -185,7 +186,7 @@ func TestLinearReasoningRefutesOnlyTheImpossible(t *testing.T) {
 		pr.gather(d.Path, inputs)
 		if pr.propagate() && s.refuteByCases(pr, 0, new(uint64)) {
 			refuted++
-			if want, _ := pr.enumerate(1 << 40); want.result != Unsat {
+			if want := pr.enumerate(); want.result != Unsat {
 				t.Fatalf("seed %d: refuted, but %v is a solution", seed, want.model)
 			}
 		}

@@ -128,9 +128,7 @@ func (b *blaster) relate(s, t standIn) {
 // sketch builds a node, or free bits in its place.
 func (b *blaster) sketch(at int32) sat.Word {
 	n := &b.pr.Nodes[at]
-	op := n.Op()
-	costly := op >= expr.OpMul && op <= expr.OpSRem || op == expr.OpRead || op == expr.OpUMulOverflow || op == expr.OpSMulOverflow
-	if !costly || !b.sketchy {
+	if costly := multiplies(n.Op()) || n.Op() == expr.OpRead; !costly || !b.sketchy {
 		return b.build(at)
 	}
 	free := b.Const(0, n.Width())

@@ -8,12 +8,14 @@ import (
 )
 
 const (
-	quickMoves    = 3
-	patientMoves  = 24
-	floatMoves    = 400
-	smallDomain   = 40_000     // steps of enumeration that beat bit-blasting
-	largeDomain   = 20_000_000 // steps of enumeration that beat a hard search
-	blastingShare = 4          // bit-blasting may use one part in this many of the run's limit
+	quickMoves     = 3
+	patientMoves   = 24
+	floatMoves     = 100
+	smallDomain    = 40_000     // steps of enumeration that beat bit-blasting
+	largeDomain    = 20_000_000 // steps of enumeration that beat a hard search
+	briefBisection = 200_000    // steps, for products of unknowns
+	longBisection  = 20_000_000 // steps, for what would go to Z3
+	blastingShare  = 4          // bit-blasting may use one part in this many of the run's limit
 )
 
 // rung names what answered a search.
@@ -26,11 +28,12 @@ const (
 	byOrdering
 	byEnumeration
 	byCases
+	byBisection
 	byBlasting
 	byZ3
 )
 
-var rungNames = [...]string{"cache", "edit", "ranges", "order", "enumerate", "cases", "blast", "z3"}
+var rungNames = [...]string{"cache", "edit", "ranges", "order", "enumerate", "cases", "bisect", "blast", "z3"}
 
 // answer is the outcome of a search that does not depend on the path's model.
 type answer struct {
@@ -126,36 +129,36 @@ func (s *Solver) tryCheaply(pr *problem) (a answer, done bool) {
 		return answer{result: Unsat, rung: byPropagation}, true
 	case s.orderer.contradicts(pr):
 		return answer{result: Unsat, rung: byOrdering}, true
+	case pr.canEnumerate(smallDomain):
 	case s.editor.repair(pr, moves):
 		return answer{result: Sat, rung: byEditing, steps: s.editor.steps}, true
 	}
 	return answer{}, false
 }
 
-// solve runs the complete methods, the cheapest first.
+// solve runs the methods that do not depend on the model, the cheapest first.
 func (s *Solver) solve(pr *problem) answer {
-	if a, done := pr.enumerate(smallDomain); done {
-		return a
-	}
 	var spent uint64
-	if s.refuteByCases(pr, 0, &spent) {
+	switch {
+	case pr.canEnumerate(smallDomain):
+		return pr.enumerate()
+	case s.refuteByCases(pr, 0, &spent):
 		return answer{result: Unsat, rung: byCases, steps: spent}
 	}
-	if !pr.floats {
-		a := s.blaster.solve(pr, min(s.limit, s.shared.queryLimit/blastingShare), &s.shared.interrupted)
-		if a.steps += spent; a.result != Unknown {
-			return a
+	a := answer{result: Unknown, rung: byCases}
+	try := func(applies bool, method func() answer) {
+		if a.result == Unknown && applies && !s.shared.interrupted.Load() {
+			a = method()
+			spent += a.steps
 		}
-		spent = a.steps
 	}
-	a, done := pr.enumerate(min(largeDomain, s.limit))
-	switch {
-	case done:
-	case s.limit < spent+z3StartSteps:
-		a = answer{result: Unknown, rung: byBlasting}
-	default:
-		a = s.askZ3(pr, s.limit-spent)
-	}
-	a.steps += spent
+	try(pr.nonlinear && !pr.floats, func() answer { return s.bisector.solve(pr, min(briefBisection, s.limit/8)) })
+	try(!pr.floats, func() answer {
+		return s.blaster.solve(pr, min(s.limit, s.shared.queryLimit/blastingShare), &s.shared.interrupted)
+	})
+	try(pr.canEnumerate(min(largeDomain, s.limit/2)), pr.enumerate)
+	try(pr.nonlinear || pr.floats, func() answer { return s.bisector.solve(pr, min(longBisection, s.limit/4)) })
+	try(spent+z3StartSteps < s.limit && suitsZ3(pr), func() answer { return s.askZ3(pr, s.limit-spent-z3StartSteps) })
+	a.steps = spent
 	return a
 }

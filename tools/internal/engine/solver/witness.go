@@ -51,7 +51,7 @@ func (s *Solver) Witness(p *Path, objects []Object, prefer []*expr.Expr, thoroug
 		texts[i] = w.textSize(o, objects)
 		w.makePrintable(w.linkedInputs(o.First, texts[i]))
 	}
-	w.deadline = min(w.deadline, s.steps+polishLimit)
+	s.limit, w.deadline = min(s.limit, polishLimit/2), min(w.deadline, s.steps+polishLimit)
 	for i, o := range objects {
 		if texts[i] == 0 && o.isWord() && len(w.linkedInputs(o.First, o.Size)) > 0 {
 			w.pinLeast(expr.Abs(o.value()))
@@ -119,11 +119,9 @@ func (w *witness) note(result Result) {
 }
 
 func (w *witness) pinLeast(e *expr.Expr) {
-	if w.steps <= w.deadline {
-		var result Result
-		w.path, result = w.minimise(w.path, e)
-		w.note(result)
-	}
+	var result Result
+	w.path, result = w.minimise(w.path, e, w.deadline)
+	w.note(result)
 	w.path, _, _ = w.Follow(w.path, expr.Eq(e, w.EvalConst(w.path, e)))
 }
 
