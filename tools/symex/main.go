@@ -117,7 +117,7 @@ func (c *command) haltWhenDue(engine *exec.Engine, start time.Time, signals <-ch
 func (c *command) tuneRuntime() {
 	runtime.GOMAXPROCS(min(c.Workers, runtime.NumCPU()))
 	if c.MaxMemory > 0 {
-		debug.SetMemoryLimit(int64(c.MaxMemory) + 192<<20)
+		debug.SetMemoryLimit(int64(c.MaxMemory) + 48<<20)
 	}
 	startPacing.Do(func() { paceCollector(0) })
 }

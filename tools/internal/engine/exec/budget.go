@@ -11,8 +11,8 @@ import (
 const (
 	// stateBytes includes the searcher's entry and what a fork adds to the solver's path.
 	stateBytes = uint64(unsafe.Sizeof(state{})) + 768
-	// bytesPerStepAtMost is more than a step allocates for expressions and paths.
-	bytesPerStepAtMost = 24
+	// bytesPerStepAtMost is about the most that a step allocates, outside the solver.
+	bytesPerStepAtMost = 48
 )
 
 func (f *frame) bytes() uint64 {
@@ -29,7 +29,7 @@ type memoryBudget struct {
 // volume bounds all that has been allocated so far.
 func (e *Engine) volume() (bytes uint64) {
 	for _, l := range e.lanes {
-		bytes += l.allocated + bytesPerStepAtMost*uint64(l.otherSteps)
+		bytes += l.frames.allocated + bytesPerStepAtMost*(uint64(l.otherSteps)-l.solverSteps)
 	}
 	return bytes
 }
@@ -71,7 +71,7 @@ func (e *Engine) enforceMemory() {
 	}
 	allowed := e.MaxMemory / 2
 	b := &e.budget
-	if volume := e.volume(); volume-b.volume > max(allowed-min(allowed, b.counted), allowed/2) {
+	if volume := e.volume(); volume-b.volume > max(allowed-min(allowed, b.counted), allowed/3) {
 		b.volume = volume
 		for b.counted = e.census(); b.counted > allowed && e.shed(lossMemory); {
 			b.counted = e.census()
@@ -86,7 +86,7 @@ func (e *Engine) enforceMemory() {
 }
 
 // fixedBytes is about what the engine's caches take, whatever the program.
-const fixedBytes = 128 << 20
+const fixedBytes = 64 << 20
 
 func liveHeap() uint64 {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

@@ -70,7 +70,6 @@ func (l *lane) newFrame(body *code.Body, parent *frame) *frame {
 		parent.epoch = l.state.epoch
 		f.stackBytes, f.depth = parent.stackBytes+body.FrameSize, parent.depth+1
 	}
-	l.allocated += f.bytes()
 	return f
 }
 

@@ -24,7 +24,6 @@ func (l *lane) clone(top *frame, path *solver.Path) *state {
 	*child = *s
 	child.frame, child.path, child.memory, child.coveredNew, child.seed = top, path, s.memory.Fork(), false, nil
 	l.Charge(forkSteps + uint64(len(top.regs))/4)
-	l.allocated += stateBytes + top.bytes()
 	return child
 }
 

@@ -22,8 +22,8 @@ type lane struct {
 	otherSteps   int64 // of the solver, forks and bulk memory
 	yieldAt      int64 // the count of instructions at which the running state must pause
 	hardSteps    int64
-	overrun      int64 // how far the last round went past its end
-	allocated    uint64
+	overrun      int64  // how far the last round went past its end
+	solverSteps  uint64 // among otherSteps
 
 	hits        []int64 // by segment
 	reached     []bool  // by segment: this lane or, in an earlier round, any has run it
@@ -63,9 +63,10 @@ const bytesPerStep = 32
 // settle charges for what the solver and the memory did since the last call.
 func (l *lane) settle() {
 	space := &l.state.memory
-	l.Charge(l.solver.TakeSteps() + space.Allocated/bytesPerStep)
-	l.allocated += space.Allocated
-	space.Allocated = 0
+	solving := l.solver.TakeSteps()
+	l.solverSteps += solving
+	l.Charge(solving + space.Allocated/bytesPerStep)
+	space.Allocated %= bytesPerStep
 }
 
 // sliceSteps is how long a state runs before the searcher chooses again.

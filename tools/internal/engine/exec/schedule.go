@@ -22,14 +22,14 @@ func (e *Engine) quantum(busy int) int64 {
 		longest, l.overrun = max(longest, l.overrun), 0
 	}
 	e.overrun = (3*e.overrun + min(longest, 4*maxRound)) / 4
-	quantum := min(e.overrun/2, maxRound)
-	if e.MaxMemory > 0 { // memory is checked only between rounds
-		quantum = min(quantum, int64(e.MaxMemory/(laneCount*bytesPerStepAtMost)))
+	quantum := max(minRound, min(e.overrun/2, maxRound))
+	if e.MaxMemory > 0 { // memory is checked only between rounds, so one may take a quarter of it
+		quantum = min(quantum, int64(e.MaxMemory/uint64(4*busy*bytesPerStepAtMost)))
 	}
 	if e.stepsLeft = fullEffort; e.MaxSteps > 0 {
 		e.stepsLeft = (e.MaxSteps-e.lastProgress.Steps-1)/uint64(busy) + 1
 	}
-	return int64(min(uint64(max(quantum, minRound)), e.stepsLeft))
+	return int64(min(uint64(max(quantum, 1)), e.stepsLeft))
 }
 
 // Run explores the program. It may be called once.

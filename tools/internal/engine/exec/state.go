@@ -118,24 +118,29 @@ func (f *frame) get(o code.Operand) value {
 }
 
 // framePool recycles frames by size, since every call and fork takes one.
-type framePool [64]*frame
+type framePool struct {
+	free      [64]*frame
+	allocated uint64 // bytes
+}
 
 const registersPerClass = 4
 
 // take returns a frame whose registers hold anything.
 func (p *framePool) take(registers int) *frame {
 	class := (registers + registersPerClass - 1) / registersPerClass
-	if class >= len(p) || p[class] == nil {
-		return &frame{regs: make([]value, registers, class*registersPerClass)}
+	if class >= len(p.free) || p.free[class] == nil {
+		f := &frame{regs: make([]value, registers, class*registersPerClass)}
+		p.allocated += f.bytes()
+		return f
 	}
-	f := p[class]
-	p[class], f.regs = f.parent, f.regs[:registers]
+	f := p.free[class]
+	p.free[class], f.regs = f.parent, f.regs[:registers]
 	return f
 }
 
 func (p *framePool) put(f *frame) {
-	if class := cap(f.regs) / registersPerClass; class < len(p) {
-		f.parent, p[class] = p[class], f
+	if class := cap(f.regs) / registersPerClass; class < len(p.free) {
+		f.parent, p.free[class] = p.free[class], f
 	}
 }
 

@@ -108,6 +108,9 @@ func (c *chunk) reset(span uint64, t tag) {
 }
 
 func fill(bytes []byte, value byte) {
+	for ; len(bytes) >= 8; bytes = bytes[8:] {
+		binary.LittleEndian.PutUint64(bytes, 0x0101010101010101*uint64(value))
+	}
 	for i := range bytes {
 		bytes[i] = value
 	}
