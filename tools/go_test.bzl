@@ -1,7 +1,7 @@
 """The go_test that Gazelle writes in this repository: it also provides the tools that a test needs."""
 
 load("@rules_go//go:def.bzl", _go_test = "go_test")
-load("//rules/private:tool.bzl", "hunt_tool_test")
+load("//rules:own.bzl", "hunt_tool_test")
 
 _TEST_ATTRS = ["args", "flaky", "shard_count", "size", "tags", "timeout"]
 
@@ -26,7 +26,7 @@ def go_test(name, deps = [], needs = None, **kwargs):
     if not needs:
         _go_test(name = name, deps = deps, **kwargs)
         return
-    test_attrs = {key: kwargs.pop(key) for key in _TEST_ATTRS if key in kwargs}
+    test_attrs = {"size": "large"} | {key: kwargs.pop(key) for key in _TEST_ATTRS if key in kwargs}
     _go_test(name = name + "_binary", deps = deps, tags = ["manual"], **kwargs)
     engines = {"klee": "//toolchains/engine:klee", "symex": "//toolchains/engine:builtin"}
     tools = {"hunt": ("//tools/hunt", "HUNT_BIN"), "runtime": ("//runtime", "HUNT_RUNTIME")}

@@ -2,6 +2,7 @@
 
 load(":attributes.bzl", "attribute", "declare")
 load(":builder.bzl", "BUILDER_ATTRS", "run_builder")
+load(":hunt_steps.bzl", "spell")
 load(":providers.bzl", "HuntInfo")
 
 HUNT_REPORT = struct(
@@ -14,7 +15,7 @@ def _hunt_report_impl(ctx):
     hunts = [
         {
             "Copy": "/".join([part for part in ["hunts", hunt.label.workspace_root, hunt.label.package, hunt.label.name + ".report"] if part]),
-            "Label": str(hunt.label).replace("@@//", "//"),
+            "Label": spell(hunt.label),
             "Report": hunt[HuntInfo].json.dirname,
         }
         for hunt in ctx.attr.hunts

@@ -95,10 +95,12 @@ def explore(ctx, engine, linked, request, inputs = [], batch = None):
         )
     return runs
 
+def spell(label):
+    """A label as a user can type it, the same whatever the main module is called."""
+    return str(label) if label.repo_name else "//{}:{}".format(label.package, label.name)
+
 def replay_target(ctx):
-    """The label that a user types to replay a finding."""
-    repository = "@@" + ctx.label.repo_name if ctx.label.repo_name else ""
-    return "{}//{}:{}.replay".format(repository, ctx.label.package, ctx.label.name)
+    return spell(ctx.label) + ".replay"
 
 def replay(ctx, engine, runs, request, inputs, folder, outputs):
     """Declares the action that replays the findings and writes the report.
@@ -120,7 +122,7 @@ def replay(ctx, engine, runs, request, inputs, folder, outputs):
                 "budgetSteps": ctx.attr.max_steps,
                 "engine": "KLEE" if engine.kind == "klee" else engine.kind,
                 "inputBytes": ctx.attr.input_bytes,
-                "program": ctx.files.srcs[0].path if ctx.files.srcs else replay_target(ctx).removesuffix(".replay"),
+                "program": ctx.files.srcs[0].path if ctx.files.srcs else spell(ctx.label),
             },
             "Out": folder,
             "ReplayTarget": replay_target(ctx),

@@ -4,7 +4,7 @@ load("//toolchains/engine:toolchain.bzl", "ENGINE_TOOLCHAIN")
 load("//toolchains/llvm:toolchain.bzl", "LLVM_TOOLCHAIN")
 load(":attributes.bzl", "attribute", "declare")
 load(":builder.bzl", "BUILDER_ATTRS", "RUNTIME_ATTRS", "tools_for")
-load(":hunt_steps.bzl", "REPLAY_JOBS")
+load(":hunt_steps.bzl", "REPLAY_JOBS", "spell")
 load(":launcher.bzl", "LAUNCHER_ATTRS", "launcher")
 load(":providers.bzl", "HuntInfo", "ReplayInfo")
 
@@ -91,7 +91,7 @@ def hunt_providers(ctx, report, modules, runs, ir, replay_request, replay_inputs
     request = {
         "Expectation": {"Exhausted": ctx.attr.expect == "exhausted", "Findings": ctx.attr.expected_findings},
         "ExpectedReport": expected.short_path if expected else "",
-        "Label": "//{}:{}".format(ctx.label.package, ctx.label.name),
+        "Label": spell(ctx.label),
         "Package": "/".join([part for part in [ctx.label.workspace_root, ctx.label.package] if part]),
         "Report": folder,
     }

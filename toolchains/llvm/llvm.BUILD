@@ -18,6 +18,7 @@ filegroup(
     ],
 )
 
+# buildifier: disable=constant-glob
 filegroup(
     name = "libllvm",
     srcs = [
@@ -45,6 +46,7 @@ filegroup(
     ],
 )
 
+# buildifier: disable=constant-glob
 filegroup(
     name = "driver",
     srcs = [

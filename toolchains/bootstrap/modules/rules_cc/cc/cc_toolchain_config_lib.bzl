@@ -3,10 +3,10 @@
 load(
     "@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl",
     _action_config = "action_config",
+    _feature = "feature",
     _flag_group = "flag_group",
     _flag_set = "flag_set",
     _tool = "tool",
-    _feature = "feature",
 )
 
 action_config = _action_config

@@ -1,0 +1,14 @@
+"""Rules with which this repository builds itself. Other modules cannot load them."""
+
+load("//rules/private:archive.bzl", _archive = "archive")
+load("//rules/private:reference.bzl", _rule_reference = "rule_reference")
+load("//rules/private:runtime.bzl", _hunt_runtime = "hunt_runtime")
+load("//rules/private:tool.bzl", _hunt_tool = "hunt_tool", _hunt_tool_test = "hunt_tool_test")
+
+visibility("//...")
+
+archive = _archive
+hunt_runtime = _hunt_runtime
+hunt_tool = _hunt_tool
+hunt_tool_test = _hunt_tool_test
+rule_reference = _rule_reference
