@@ -1,6 +1,9 @@
 package expr
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 const (
 	maxTerms  = 24
@@ -17,6 +20,7 @@ type linear struct {
 	visits   int
 	divisor  uint64 // if not 0, terms that it divides or exceeds are left whole
 	failed   bool
+	merged   bool // a term came up twice
 }
 
 type scaled struct {
@@ -101,6 +105,7 @@ func (l *linear) open(e *Expr, scale uint64) bool {
 func (l *linear) addTerm(e *Expr, scale uint64) {
 	for i := range l.terms[:l.count] {
 		if t := &l.terms[i]; Same(t.term, e) {
+			l.merged = true
 			if t.scale += scale; t.scale&Mask(l.width) == 0 {
 				copy(l.terms[i:], l.terms[i+1:l.count])
 				l.count--
@@ -126,6 +131,12 @@ func (l *linear) expr() *Expr {
 	return Add(sum, Const(l.constant, l.width))
 }
 
+// isRepetitive reports whether l is a total of a few terms, some of them added more than once.
+func (l *linear) isRepetitive() bool {
+	isSubtracted := func(t scaled) bool { return Signed(t.scale, l.width) < 0 }
+	return l.merged && l.visits <= maxVisits && l.count <= maxTerms/3 && !slices.ContainsFunc(l.terms[:l.count], isSubtracted)
+}
+
 // constantDifference returns a-b if every term cancels.
 func constantDifference(a, b *Expr) (uint64, bool) {
 	if a.inputs&b.inputs == 0 {
@@ -138,7 +149,7 @@ func constantDifference(a, b *Expr) (uint64, bool) {
 	return l.constant & Mask(l.width), l.count == 0 && !l.failed
 }
 
-// cancelled returns a+scale*b if that leaves at most one term, or is a remainder spelt out.
+// cancelled returns a+scale*b if its terms cancel or repeat, or if it is a remainder spelt out.
 func cancelled(a, b *Expr, scale uint64) *Expr {
 	if a.inputs&b.inputs == 0 {
 		return nil
@@ -150,7 +161,7 @@ func cancelled(a, b *Expr, scale uint64) *Expr {
 	if l.failed {
 		return nil
 	}
-	if l.count <= 1 {
+	if _, fits := decide(OpUAddOverflow, &a.facts, &b.facts, l.width); l.count <= 1 || scale == 1 && fits && l.isRepetitive() {
 		return l.expr()
 	}
 	for _, t := range l.terms[:l.count] {

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"rules_hunt/tools/internal/engine/expr"
@@ -10,9 +9,29 @@ import (
 	"rules_hunt/tools/internal/engine/solver/z3"
 )
 
-// suitsZ3 rules out the remainder of doubles, whose circuit takes Z3 gigabytes before it counts any work.
-func suitsZ3(pr *problem) bool {
-	return !slices.ContainsFunc(pr.Nodes, func(n expr.Node) bool { return n.Op() == expr.OpFRem && n.Width() == 64 })
+// maxZ3Gates keeps Z3 within about a gigabyte.
+const maxZ3Gates = 1_500_000
+
+// z3Setup estimates the steps that Z3 takes to build its circuit, most of which it does not count itself.
+func z3Setup(pr *problem) (steps uint64, fits bool) {
+	var gates uint64
+	for i := range pr.Nodes {
+		n := &pr.Nodes[i]
+		width := uint64(max(n.Width(), pr.Nodes[n.A].Width()))
+		switch op := n.Op(); {
+		case op == expr.OpFRem && width == 64: // it spans every exponent
+			return 0, false
+		case op == expr.OpFRem:
+			gates += 300_000
+		case op.IsFloat(), multiplies(op):
+			gates += 3 * width * width
+		case op == expr.OpRead:
+			gates += n.Table().Len() * uint64(n.Width())
+		case op >= expr.OpSelect:
+			gates += 2 * width
+		}
+	}
+	return z3StartSteps + z3GateSteps*gates, gates <= maxZ3Gates
 }
 
 // askZ3 hands the problem to Z3, with a limit in steps.
@@ -28,7 +47,8 @@ func (s *Solver) askZ3(pr *problem, limit uint64) answer {
 		fmt.Fprintf(&script, "(assert (= %s #b1))\n", smtlib.Name(root))
 	}
 	reply := s.shared.z3.Check(z3.Query{Script: script.String(), Bytes: names, Floats: pr.floats, Limit: limit / z3UnitSteps})
-	a := answer{result: Unknown, rung: byZ3, steps: z3StartSteps + reply.Used*z3UnitSteps}
+	setup, _ := z3Setup(pr)
+	a := answer{result: Unknown, rung: byZ3, steps: setup + reply.Used*z3UnitSteps}
 	switch reply.Status {
 	case z3.Sat:
 		a.result, a.model = Sat, reply.Model

@@ -98,7 +98,8 @@ func (l *linearizer) bounds(r reading) (lo, hi int128) {
 // sum expresses a reading in unknowns, or returns false if there are too many of them.
 func (l *linearizer) sum(r reading) (sum row, ok bool) {
 	lo, hi := l.bounds(r)
-	if lo == hi {
+	// A sum that must have one value is still opened, for what that says of its operands.
+	if n := &l.pr.Nodes[r.at]; lo == hi && (l.pr.facts[n.A].IsExact() && l.pr.facts[n.B].IsExact() || !l.isSum(n)) {
 		return row{constant: lo}, true
 	}
 	if f := &l.pr.facts[r.at]; r.signed && (f.SMin >= 0 || f.SMax < 0) {
@@ -158,6 +159,11 @@ func (l *linearizer) weights(n *expr.Node) (a, b int32, i, j int64) {
 		return n.C, 0, 1, 0
 	}
 	return 0, 0, 0, 0
+}
+
+func (l *linearizer) isSum(n *expr.Node) bool {
+	_, _, weight, _ := l.weights(n)
+	return weight != 0
 }
 
 // open expresses a reading by its operands, if it is known how often the operation wraps.

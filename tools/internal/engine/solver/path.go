@@ -15,15 +15,17 @@ const (
 type Path struct {
 	// The inputs, in a trie of leaves. The leaf written last stays outside it,
 	// since a parser tests neighbouring bytes many times before it moves on.
-	root     *branch
-	hot      *leaf
-	terms    *termTree // facts about expressions, all implied by the constraints
-	narrowed uint64    // bit id%64 is set if input id is constrained
-	hotIndex uint32
-	inputs   uint32
-	linked   uint32 // how many constraints have links
-	bytes    uint32
-	height   uint8
+	root      *branch
+	hot       *leaf
+	terms     *termTree // facts about expressions, all implied by the constraints
+	survivors *survivors
+	credit    uint32 // its share of the steps spent on searches, which a table may use
+	narrowed  uint64 // bit id%64 is set if input id is constrained
+	hotIndex  uint32
+	inputs    uint32
+	linked    uint32 // how many constraints have links
+	bytes     uint32
+	height    uint8
 }
 
 type branch struct {
@@ -72,7 +74,12 @@ func (p *Path) NewBytes(n int, seed []byte) (*Path, uint32) {
 }
 
 // Bytes estimates the memory that p holds, as if it shared none.
-func (p *Path) Bytes() int { return 64 + int(p.bytes) }
+func (p *Path) Bytes() int {
+	if p.survivors != nil {
+		return 128 + int(p.bytes) + 8*len(p.survivors.rows)
+	}
+	return 64 + int(p.bytes)
+}
 
 func (p *Path) leaf(index uint32) *leaf {
 	if index == p.hotIndex {

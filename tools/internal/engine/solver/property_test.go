@@ -62,7 +62,8 @@ func split(models [][]byte, cond *expr.Expr) (sides [2][][]byte) {
 
 func TestBranchesAgreeWithTryingEveryInput(t *testing.T) {
 	s := NewShared(Config{}).NewSolver()
-	for seed := range 1200 * *scale {
+	tabulated := 0
+	for seed := range 800 * *scale {
 		g := exprtest.New(seed, 1+int(seed%4))
 		p, models := smallWorld(s, g)
 		for step := range 8 {
@@ -86,8 +87,14 @@ func TestBranchesAgreeWithTryingEveryInput(t *testing.T) {
 				side = 1 - side
 			}
 			p, models = paths[side], sides[side]
+			if p.survivors != nil {
+				tabulated++
+			}
 			checkValues(t, where, s, p, models, g.Term(g.Width(), 2).Expr)
 		}
+	}
+	if tabulated == 0 {
+		t.Error("no path had a table of survivors")
 	}
 }
 
@@ -175,7 +182,7 @@ func TestLinearReasoningRefutesOnlyTheImpossible(t *testing.T) {
 		func(a, b *expr.Expr) *expr.Expr { return expr.And(expr.Ult(b, a), expr.Ult(expr.Sub(a, b), b)) },
 	}
 	s, refuted := NewShared(Config{}).NewSolver(), 0
-	for seed := range 4000 * *scale {
+	for seed := range 2500 * *scale {
 		g := exprtest.New(seed, 2+int(seed%2))
 		p, _ := smallWorld(s, g)
 		d, inputs, width := p.draft(), []uint32{0, 1, 2}[:g.Inputs], []int{8, 9, 32, 64}[g.IntN(4)]

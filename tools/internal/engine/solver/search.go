@@ -66,7 +66,7 @@ func (s *Solver) search(d *draft) Result {
 	pr.gather(d.Path, s.touched)
 	a := s.decide(pr)
 	a.steps += searchSteps * uint64(len(pr.Nodes))
-	s.steps += a.steps
+	s.steps, s.searched = s.steps+a.steps, a.steps
 	s.counts[a.rung]++
 	if a.result == Sat {
 		for _, at := range pr.Inputs {
@@ -138,7 +138,7 @@ func (s *Solver) tryCheaply(pr *problem) (a answer, done bool) {
 
 // solve runs the methods that do not depend on the model, the cheapest first.
 func (s *Solver) solve(pr *problem) answer {
-	var spent uint64
+	spent := patientMoves * 4 * uint64(len(pr.Nodes)) // for the edits that failed
 	switch {
 	case pr.canEnumerate(smallDomain):
 		return pr.enumerate()
@@ -158,7 +158,12 @@ func (s *Solver) solve(pr *problem) answer {
 	})
 	try(pr.canEnumerate(min(largeDomain, s.limit/2)), pr.enumerate)
 	try(pr.nonlinear || pr.floats, func() answer { return s.bisector.solve(pr, min(longBisection, s.limit/4)) })
-	try(spent+z3StartSteps < s.limit && suitsZ3(pr), func() answer { return s.askZ3(pr, s.limit-spent-z3StartSteps) })
+	try(spent < s.limit, func() answer {
+		if setup, fits := z3Setup(pr); fits && setup < s.limit-spent {
+			return s.askZ3(pr, s.limit-spent-setup)
+		}
+		return answer{result: Unknown, rung: a.rung}
+	})
 	a.steps = spent
 	return a
 }

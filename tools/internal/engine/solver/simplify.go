@@ -37,6 +37,7 @@ func (s *Solver) rebuild(p *Path, e *expr.Expr) *expr.Expr {
 			facts := cell.domain().Facts()
 			return expr.Narrow(e, &facts)
 		case isByteTest(e):
+			s.steps += truthSteps(e) / 8
 			switch allowed := cell.domain().And(*e.Truth()); {
 			case allowed.IsEmpty():
 				return expr.False

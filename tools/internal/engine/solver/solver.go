@@ -5,7 +5,8 @@
 //
 //  1. folding with the path's known bits and ranges;
 //  2. the set of values that each input byte may still take;
-//  3. the model, which settles one side of every branch;
+//  3. the model, which settles one side of every branch, and the list of all
+//     solutions, where a few bytes have few;
 //  4. the constraints that share inputs with the question, and only those;
 //  5. a cache of answers that ignores which inputs they were about;
 //  6. edits of the model, range propagation and cycles of comparisons;
@@ -77,10 +78,11 @@ func (sh *Shared) Err() error { return sh.z3.Err() }
 
 // Solver answers questions about paths. It holds only scratch space, and serves one goroutine.
 type Solver struct {
-	shared *Shared
-	limit  uint64 // the most steps for one question
-	steps  uint64
-	counts [len(rungNames)]int // searches, by what answered them
+	shared   *Shared
+	limit    uint64 // the most steps for one question
+	steps    uint64
+	searched uint64              // the steps of the last search
+	counts   [len(rungNames)]int // searches, by what answered them
 
 	memo       expr.Memo
 	simplified []*expr.Expr
@@ -120,14 +122,35 @@ type Fork struct {
 // Branch splits p on cond.
 func (s *Solver) Branch(p *Path, cond *expr.Expr) Fork {
 	q := s.pose(p, cond)
-	taken, other, result := p, (*Path)(nil), Unsat
-	if !q.forced {
-		if other, result = s.satisfy(p, &q, !q.side); result == Unsat {
-			taken = s.noteForced(p, &q)
-		} else {
-			taken = s.extend(p, &q, q.side)
+	if q.forced {
+		return q.fork(p, nil, Unsat)
+	}
+	if fork, ok := s.forkRows(p, &q, p.survivors); ok {
+		return fork
+	}
+	s.searched = 0
+	other, result := s.satisfy(p, &q, !q.side)
+	credit := min(uint64(p.credit)+s.searched, maxCredit)
+	if s.searched > 0 {
+		if fork, ok := s.forkRows(p, &q, s.tabulate(p, credit)); ok {
+			return fork
 		}
 	}
+	var taken *Path
+	if result == Unsat {
+		taken = s.noteForced(p, &q)
+	} else {
+		taken = s.extend(p, &q, q.side)
+	}
+	if other != nil {
+		credit /= 2
+		other.credit = uint32(credit)
+	}
+	taken.credit = uint32(credit)
+	return q.fork(taken, other, result)
+}
+
+func (q *question) fork(taken, other *Path, result Result) Fork {
 	if q.side {
 		return Fork{taken, other, result == Unknown, true}
 	}
@@ -155,6 +178,11 @@ func (s *Solver) Assume(p *Path, cond *expr.Expr) (*Path, Result) {
 	case q.side:
 		return s.extend(p, &q, true), Sat
 	}
+	if sides, ok := s.sortRows(p, p.survivors, q.simple); ok && len(sides[1]) == 0 {
+		return nil, Unsat
+	} else if ok {
+		return s.withRows(p, &q, true, p.survivors, sides[1], false), Sat
+	}
 	return s.satisfy(p, &q, true)
 }
 
@@ -166,6 +194,11 @@ func (s *Solver) Check(p *Path, cond *expr.Expr) Result {
 		return Sat
 	case q.forced:
 		return Unsat
+	}
+	if sides, ok := s.sortRows(p, p.survivors, q.simple); ok && len(sides[1]) == 0 {
+		return Unsat
+	} else if ok {
+		return Sat
 	}
 	_, result := s.satisfy(p, &q, true)
 	return result
@@ -190,7 +223,7 @@ func (s *Solver) pose(p *Path, cond *expr.Expr) question {
 	case q.simple.IsConst():
 		q.side, q.forced = q.simple.Value() == 1, true
 	case isByteTest(q.simple):
-		s.steps += byteTestSteps + uint64(q.simple.Size())
+		s.steps += truthSteps(q.simple)
 		q.input, _ = q.simple.OnlyInput()
 		q.truth = q.simple.Truth()
 		cell, value := p.cell(q.input)
@@ -213,6 +246,12 @@ func isByteTest(e *expr.Expr) bool {
 	return single && e.Width() == 1 && e.Size() <= maxByteTest
 }
 
+// truthSteps is the charge for a truth table. A small one is nearly always cached; a large one is not.
+func truthSteps(e *expr.Expr) uint64 {
+	size := uint64(e.Size())
+	return byteTestSteps + size*min(1+size/16, 100)
+}
+
 func oriented(truth *expr.ByteSet, side bool) expr.ByteSet {
 	if side {
 		return *truth
@@ -226,5 +265,6 @@ const (
 	simplifySteps = 6  // for each node
 	searchSteps   = 40 // for each node of a problem
 	z3StartSteps  = 1_000_000
+	z3GateSteps   = 100
 	z3UnitSteps   = 30
 )
