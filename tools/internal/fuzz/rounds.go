@@ -22,9 +22,11 @@ const (
 	// before the last must cost less than it does.
 	growth = 3
 	// stepsPerRun sets libFuzzer's run count so that the two halves of a round take about as long.
-	stepsPerRun = 200
+	stepsPerRun = 100
 	// kleeSlowdown is roughly how many of the built-in engine's steps take as long as one of KLEE's.
 	kleeSlowdown = 20
+	// leastPatience is how long a round waits for libFuzzer after the engine, given a budget in time alone.
+	leastPatience = 3 * time.Second
 	// crashSteps bounds the engine's run on one crashing input, which may never end.
 	crashSteps = 100_000_000
 )
@@ -102,8 +104,13 @@ func (h *hunt) round(ctx context.Context, f *fuzzer, steps, runs uint64, explori
 	group.SetLimit(max(1, min(h.Workers, 2)))
 	if exploring {
 		group.Go(func() (err error) {
-			if run, err = h.runEngine(engineCtx, search, h.witnesses(seeds)); err != nil || run.whole() || h.FirstFinding && run.hasDefect() {
+			start := time.Now()
+			run, err = h.runEngine(engineCtx, search, h.witnesses(seeds))
+			if err != nil || run.whole() || h.FirstFinding && run.hasDefect() {
 				stopFuzzer()
+			} else if h.MaxSteps == 0 {
+				// The clock bounds this hunt anyway, so a target that is slow to fuzz need not starve the engine.
+				time.AfterFunc(max(2*time.Since(start), leastPatience), stopFuzzer)
 			}
 			return err
 		})

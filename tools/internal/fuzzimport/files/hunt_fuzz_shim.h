@@ -32,6 +32,7 @@
 #include <malloc.h>
 #include <setjmp.h>
 #include <sys/personality.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #endif
 
@@ -231,7 +232,7 @@ static struct {
 } hunt_input;
 
 static unsigned hunt_calls;
-static char hunt_program[] = "target", hunt_file[] = "input";
+static char hunt_program[] = "target", hunt_file[32] = "input";
 static char *hunt_arguments[3] = {hunt_program};
 static char **hunt_argv = hunt_arguments;
 static int hunt_argc = 1;
@@ -292,10 +293,10 @@ static int hunt_prepare_main(void) {
   }
 #elif HUNT_CHANNEL == HUNT_CHANNEL_FILE || HUNT_CHANNEL == HUNT_CHANNEL_STDIN
 #ifdef HUNT_FUZZER
-  FILE *written = fopen(hunt_file, "wb");
-  if (!written) return 0;
-  fwrite(hunt_input.original, 1, hunt_input.size, written);
-  fclose(written);
+  // The file lives in memory: a disk would set the pace.
+  static int memory = -1;
+  if (memory < 0) snprintf(hunt_file, sizeof hunt_file, "/proc/self/fd/%d", memory = (int)syscall(SYS_memfd_create, "input", 0));
+  if (ftruncate(memory, 0) != 0 || pwrite(memory, hunt_input.original, hunt_input.size, 0) < 0) return 0;
   if (HUNT_CHANNEL == HUNT_CHANNEL_STDIN && !freopen(hunt_file, "rb", stdin)) return 0;
 #endif
   if (HUNT_CHANNEL == HUNT_CHANNEL_FILE) {
