@@ -65,8 +65,9 @@ func (s *Solver) search(d *draft) Result {
 	pr := &s.problem
 	pr.gather(d.Path, s.touched)
 	a := s.decide(pr)
+	s.searched = a.steps + searchSteps/8*uint64(len(pr.Nodes))
 	a.steps += searchSteps * uint64(len(pr.Nodes))
-	s.steps, s.searched = s.steps+a.steps, a.steps
+	s.steps += a.steps
 	s.counts[a.rung]++
 	if a.result == Sat {
 		for _, at := range pr.Inputs {

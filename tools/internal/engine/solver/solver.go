@@ -81,7 +81,7 @@ type Solver struct {
 	shared   *Shared
 	limit    uint64 // the most steps for one question
 	steps    uint64
-	searched uint64              // the steps of the last search
+	searched uint64              // the steps of the last search that a table of survivors would have saved
 	counts   [len(rungNames)]int // searches, by what answered them
 
 	memo       expr.Memo
