@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -53,11 +54,11 @@ func TestShardsAreDisjointCompleteAndBalanced(t *testing.T) {
 		t.Fatalf("only %d paths", paths)
 	}
 	for _, shards := range []int{2, 8} {
-		paths, errors := 0, map[string][]string{}
+		paths, found := 0, map[string][]string{}
 		for i := range shards {
 			part := explore(t, module, fmt.Sprintf("--shard=%d/%d", i, shards))
 			paths += part.count(t, "explored paths")
-			maps.Copy(errors, part.errors(t))
+			maps.Copy(found, part.errors(t))
 			if steps := part.count(t, "steps"); steps > 2*whole.count(t, "steps")/shards || part.incomplete() != nil {
 				t.Errorf("shard %d/%d: %d of %d steps, incomplete for %q", i, shards, steps, whole.count(t, "steps"), part.incomplete())
 			}
@@ -65,7 +66,7 @@ func TestShardsAreDisjointCompleteAndBalanced(t *testing.T) {
 		if paths != whole.count(t, "explored paths") {
 			t.Errorf("%d shards have %d paths, want %d", shards, paths, whole.count(t, "explored paths"))
 		}
-		if diff := cmp.Diff(slices.Sorted(maps.Keys(whole.errors(t))), slices.Sorted(maps.Keys(errors))); diff != "" {
+		if diff := cmp.Diff(slices.Sorted(maps.Keys(whole.errors(t))), slices.Sorted(maps.Keys(found))); diff != "" {
 			t.Errorf("%d shards: %s", shards, diff)
 		}
 	}
@@ -201,4 +202,30 @@ func TestAHardQueryHoldsNothingUpAndIsNeverForgotten(t *testing.T) {
 	}
 	checkLosses(t, []string{"--max-steps"}, got.incomplete())
 	checkLosses(t, []string{"solver gave up"}, explore(t, module, "--max-solver-steps=20000000").incomplete())
+}
+
+func TestShardsAgreeOnATopThatHasErrors(t *testing.T) {
+	module := compile(t, "testdata/runs/early.c")
+	want, paths := explore(t, module).count(t, "explored paths"), 0
+	for i := range 3 {
+		paths += explore(t, module, fmt.Sprintf("--shard=%d/3", i)).count(t, "explored paths")
+	}
+	if paths != want {
+		t.Errorf("the shards have %d paths, want %d", paths, want)
+	}
+}
+
+func TestReplayReportsOnlyTheSeedsOwnError(t *testing.T) {
+	// Without the seed, both a zero divisor and an overflow could fail this one check.
+	source, seed := filepath.Join(t.TempDir(), "divide.c"), filepath.Join(t.TempDir(), "seed.ktest")
+	text := "void klee_make_symbolic(void *, unsigned long, const char *);\nint n[2];\n" +
+		"int main(void) { klee_make_symbolic(n, sizeof n, \"n\"); return n[0] / n[1]; }\n"
+	input := ktest.Test{Objects: []ktest.Object{{Name: "n", Bytes: []byte{5}}}}
+	if err := errors.Join(os.WriteFile(source, []byte(text), 0o666), os.WriteFile(seed, input.Encode(), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	got := explore(t, compile(t, source, "-fsanitize=undefined"), "--seed-file", seed, "--only-replay-seeds").errors(t)
+	if diff := cmp.Diff(map[string][]string{"div:3": {"0500000000000000"}}, got); diff != "" {
+		t.Error(diff)
+	}
 }

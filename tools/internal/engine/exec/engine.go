@@ -167,7 +167,8 @@ type keptTest struct {
 func (e *Engine) writeTests() error {
 	for _, l := range e.lanes {
 		for _, pending := range l.tests {
-			if number := e.number(pending); number != 0 {
+			// Every shard numbers the tests of the shared phases, or they would not stay in step.
+			if number := e.number(pending); number != 0 && e.publishes() {
 				if err := e.sink.Write(number, pending.test); err != nil {
 					return err
 				}
@@ -184,9 +185,6 @@ func (e *Engine) writeTests() error {
 
 // number gives a test a new number, or that of a longer witness of the same error, or zero to drop it.
 func (e *Engine) number(pending pendingTest) int {
-	if !e.publishes() {
-		return 0
-	}
 	if pending.key.kind == "" {
 		e.testCount++
 		return e.testCount

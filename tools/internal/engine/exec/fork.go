@@ -279,15 +279,18 @@ func (l *lane) reportFault(in *code.Instr, at int32, failing *violation) {
 		if detail.Expr != nil {
 			isZero = expr.Eq(detail.Expr, expr.Const(0, detail.Expr.Width()))
 		}
-		// Both causes may be possible, and each is a finding.
-		sides := l.split(failing.path, isZero)
 		other := fault
 		if fault.Message == load.BadDivision {
 			other.Kind, other.Message = "overflow", "signed-integer-overflow"
 		} else {
 			fault.Message = "null-pointer-use"
 		}
-		if sides.True == nil {
+		// Both causes may be possible, and each is a finding.
+		if l.state.seed != nil {
+			if !l.Decide(isZero) {
+				fault = other
+			}
+		} else if sides := l.split(failing.path, isZero); sides.True == nil {
 			fault = other
 		} else if failing.path = sides.True; sides.False != nil {
 			l.report(&violation{path: sides.False}, other, at)

@@ -84,6 +84,7 @@ func (e *Engine) finish(stop loss) (*Result, error) {
 	if err := e.writeTests(); err != nil {
 		return nil, err
 	}
+	e.forgetUnpublished()
 	result := &Result{Progress: e.progress(), Tests: e.testCount, Incomplete: e.losses(), Waiting: waiting, Coverage: e.coverage()}
 	e.sink.Progress(result.Progress)
 	return result, nil
@@ -177,13 +178,21 @@ func (e *Engine) advancePhase() {
 	if top := e.lanes[0]; e.phase == dividing &&
 		(top.pool.Len() == 0 || top.pool.Len() >= e.frontier() || top.completed+top.partial >= uint64(2*e.frontier())) {
 		e.gather(e.Strategy, e.inShard)
-		for _, l := range e.lanes {
-			if e.Shard != 0 {
-				l.completed, l.partial = 0, 0
-			}
-		}
+		e.forgetUnpublished()
 		e.phase = exploring
 	}
+}
+
+// forgetUnpublished takes what the first shard reports out of another's counts.
+func (e *Engine) forgetUnpublished() {
+	if e.publishes() {
+		return
+	}
+	for _, l := range e.lanes {
+		l.completed, l.partial = 0, 0
+	}
+	clear(e.groups)
+	e.testCount = 0
 }
 
 // frontier is how many subtrees are dealt out to the shards. Many small ones even out their sizes.
