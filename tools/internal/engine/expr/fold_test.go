@@ -175,6 +175,7 @@ func TestIdiomsFold(t *testing.T) {
 		"the last digit":                 {expr.SRem(number, k(10)), digit},
 		"the other digits":               {expr.SDiv(number, k(10)), small},
 		"a remainder spelt out":          {expr.Sub(x, expr.Mul(expr.UDiv(x, k(10)), k(10))), expr.URem(x, k(10))},
+		"digits joined again":            {expr.Eq(expr.Add(expr.Mul(expr.SDiv(x, k(10)), k(10)), expr.SRem(x, k(10))), x), expr.True},
 		"a select by masks":              {expr.Or(expr.And(x, mask), expr.And(y, expr.Not(mask))), expr.Select(p, x, y)},
 		"a conjunction of flags":         {expr.Ne(expr.And(expr.ZExt(p, 32), expr.ZExt(q, 32)), k(0)), expr.And(p, q)},
 		"a bit test":                     {expr.Ne(expr.And(y, k(1<<9)), k(0)), expr.Extract(expr.Input(9), 1, 1)},

@@ -13,14 +13,15 @@ const (
 // linear is a sum of scaled terms and a constant, modulo 2^width.
 // Each term stands for its unsigned value.
 type linear struct {
-	width    int
-	constant uint64
-	count    int
-	terms    [maxTerms]scaled
-	visits   int
-	divisor  uint64 // if not 0, terms that it divides or exceeds are left whole
-	failed   bool
-	merged   bool // a term came up twice
+	width     int
+	constant  uint64
+	count     int
+	terms     [maxTerms]scaled
+	visits    int
+	divisor   uint64 // if not 0, terms that it divides or exceeds are left whole
+	comparing bool   // only a constant result is of use, so remainders are spelt out too
+	failed    bool
+	merged    bool // a term came up twice
 }
 
 type scaled struct {
@@ -96,6 +97,16 @@ func (l *linear) open(e *Expr, scale uint64) bool {
 			return false
 		}
 		l.add(a, scale*factor)
+	case OpURem, OpSRem:
+		if !l.comparing || b.op != OpConst || e.op == OpSRem && !modular {
+			return false
+		}
+		quotient := UDiv
+		if e.op == OpSRem {
+			quotient = SDiv
+		}
+		l.add(a, scale)
+		l.add(quotient(a, b), -scale*b.aux)
 	default:
 		return false
 	}
@@ -142,9 +153,9 @@ func constantDifference(a, b *Expr) (uint64, bool) {
 	if a.inputs&b.inputs == 0 {
 		return 0, false
 	}
-	l := linear{width: a.Width()}
+	l := linear{width: a.Width(), comparing: true, visits: -2 * maxVisits}
 	l.add(a, 1)
-	l.visits = 0
+	l.visits = -2 * maxVisits
 	l.add(b, Mask(64))
 	return l.constant & Mask(l.width), l.count == 0 && !l.failed
 }

@@ -11,12 +11,19 @@ import (
 // is an operation on plain integers, and comparisons become inequalities.
 type linearizer struct {
 	inequalities
-	pr       *problem
-	decided  []int32 // the comparisons and overflow tests whose outcome is known
-	sums     []row   // the readings met so far, as sums of unknowns
-	position []int32 // by reading: 1 + its place in sums, or -1 if it has none
-	unknowns int
-	opened   bool // some sum is more than one unknown
+	pr        *problem
+	decided   []int32 // the comparisons and overflow tests whose outcome is known
+	sums      []row   // the readings met so far, as sums of unknowns
+	position  []int32 // by reading: 1 + its place in sums, or -1 if it has none
+	unknowns  int
+	quotients [maxUnknowns]division // by unknown
+	opened    bool                  // some sum is more than one unknown
+}
+
+// division names the quotient of a node by a constant.
+type division struct {
+	dividend int32
+	divisor  int64
 }
 
 // reading is a node taken as an unsigned or as a signed number.
@@ -47,6 +54,7 @@ func (l *linearizer) refuteWith(lesser, greater int32) bool {
 	pr := l.pr
 	l.position = resized(l.position, 2*len(pr.Nodes))
 	clear(l.position)
+	clear(l.quotients[:])
 	l.rows, l.sums, l.unknowns, l.opened, l.impossible = l.rows[:0], l.sums[:0], 0, false, false
 	if lesser != greater {
 		l.order(lesser, greater, l.prefersSigned(lesser, true), 1)
@@ -163,12 +171,15 @@ func (l *linearizer) weights(n *expr.Node) (a, b int32, i, j int64) {
 
 func (l *linearizer) isSum(n *expr.Node) bool {
 	_, _, weight, _ := l.weights(n)
-	return weight != 0
+	return weight != 0 || n.Op() == expr.OpUDiv || n.Op() == expr.OpURem
 }
 
 // open expresses a reading by its operands, if it is known how often the operation wraps.
 func (l *linearizer) open(r reading) (row, bool) {
 	n := &l.pr.Nodes[r.at]
+	if op := n.Op(); (op == expr.OpUDiv || op == expr.OpURem) && !r.signed {
+		return l.divide(r.at)
+	}
 	a, b, i, j := l.weights(n)
 	if i == 0 {
 		return row{}, false
@@ -204,6 +215,38 @@ func (l *linearizer) open(r reading) (row, bool) {
 		l.bound(&sum, lo, hi)
 	}
 	return sum, true
+}
+
+// divide expresses a quotient or remainder by a constant. The two share an unknown.
+func (l *linearizer) divide(at int32) (row, bool) {
+	n := &l.pr.Nodes[at]
+	divisor := &l.pr.facts[n.B]
+	if !divisor.IsExact() || divisor.UMin == 0 || divisor.UMin >= maxCoefficient {
+		return row{}, false
+	}
+	dividend, ok := l.sum(reading{n.A, false})
+	d := division{n.A, int64(divisor.UMin)}
+	unknown := slices.Index(l.quotients[:], d)
+	if unknown < 0 {
+		unknown = l.unknowns
+	}
+	if !ok || unknown == maxUnknowns {
+		return row{}, false
+	}
+	l.quotients[unknown], l.unknowns, l.opened = d, max(l.unknowns, unknown+1), true
+	var result row
+	result.coefficients[unknown] = 1
+	remainder, ok := combine(1, &dividend, -d.divisor, &result)
+	if !ok {
+		return row{}, false
+	}
+	l.bound(&remainder, int128{}, fromSigned(d.divisor-1))
+	if n.Op() == expr.OpURem {
+		result = remainder
+	}
+	lo, hi := l.bounds(reading{at, false})
+	l.bound(&result, lo, hi)
+	return result, true
 }
 
 func (l *linearizer) scaledBounds(r reading, k int64) (lo, hi int128) {

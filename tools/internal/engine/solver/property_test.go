@@ -164,7 +164,10 @@ func linearTerm(g *exprtest.Generator, width, depth int) *expr.Expr {
 		return expr.Mul(linearTerm(g, width, depth-1), expr.Const(g.Uint64N(9)-4, width))
 	case kind == 1:
 		return expr.SExt(linearTerm(g, 8+g.IntN(2), depth-1), width)
-	case kind < 5:
+	case kind == 2:
+		divide := []func(a, b *expr.Expr) *expr.Expr{expr.UDiv, expr.URem}[g.IntN(2)]
+		return divide(linearTerm(g, width, depth-1), expr.Const(3+2*g.Uint64N(2), width))
+	case kind < 6:
 		return expr.Add(linearTerm(g, width, depth-1), linearTerm(g, width, g.IntN(depth)))
 	}
 	return expr.Sub(linearTerm(g, width, depth-1), linearTerm(g, width, g.IntN(depth)))

@@ -180,6 +180,11 @@ func (g *Generator) Condition(depth int) Term {
 	if g.IntN(3) == 0 {
 		b = Const(a.Value(g.Bytes()), width)
 	}
+	if g.IntN(12) == 0 {
+		// A number put together again from its quotient and remainder, or nearly so.
+		k, quotient, remainder := g.Constant(width), pick(g, []string{"bvudiv", "bvsdiv"}), pick(g, []string{"bvurem", "bvsrem"})
+		b = Apply("bvadd", Apply("bvmul", Apply(quotient, a, k), k), Apply(remainder, a, k))
+	}
 	if g.IntN(3) == 0 {
 		a, b = b, a
 	}
