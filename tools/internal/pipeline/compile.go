@@ -44,6 +44,8 @@ func CompileC(ctx context.Context, tools toolchain.Toolchain, opts CompileOption
 	args := slices.Concat(clangFlags(tools), []string{"-g", "-fPIC"}, opts.Flags)
 	if !opts.Object {
 		args = append(args, bitcodeFlags...)
+		// Lifetime markers show the engine and ASan where a local's block ends.
+		args = append(args, "-Xclang", "-fsanitize-address-use-after-scope")
 		if filepath.Ext(opts.Source) != ".c" {
 			args = append(args, "-fno-threadsafe-statics")
 		}

@@ -70,6 +70,8 @@ func (l *lane) whyInvalid(address uint64) string {
 		return "memory error: null page access"
 	case object == nil:
 		return outOfBounds
+	case object.Kind == memory.OutOfScope:
+		return "memory error: use after scope"
 	case object.Kind == memory.Returned:
 		return "memory error: use after return"
 	default:

@@ -32,6 +32,14 @@ func failing(kind, message string) builtin {
 	return doing(0, func(l *lane, _ []value) { l.fail(kind, message) })
 }
 
+func scoping(inside bool) builtin {
+	return doing(1, func(l *lane, a []value) {
+		if space := &l.state.memory; a[0].Undef == 0 {
+			space.SetScope(space.Find(l.concrete(a[0])), inside)
+		}
+	})
+}
+
 func builtins() map[string]builtin {
 	table := map[string]builtin{
 		"calloc":       {2, func(l *lane, a []value) value { return l.calloc(a[0], a[1]) }},
@@ -45,10 +53,8 @@ func builtins() map[string]builtin {
 		"__cxa_guard_release": doing(1, func(l *lane, a []value) { l.store(a[0], 8, value{Bits: 1}) }),
 		"__cxa_pure_virtual":  failing("abort", "pure virtual function called"),
 		"hunt_report_leaks":   doing(0, func(l *lane, _ []value) { l.reportLiveBlocks() }),
-		load.UndefineHelper: doing(1, func(l *lane, a []value) {
-			object := l.pointee(a[0])
-			l.state.memory.Fill(object, 0, object.Capacity, memory.Undefined)
-		}),
+		load.EnterScopeHelper: scoping(true),
+		load.LeaveScopeHelper: scoping(false),
 	}
 	add := func(b builtin, names ...string) {
 		for _, name := range names {

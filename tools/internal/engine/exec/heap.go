@@ -123,7 +123,7 @@ func (l *lane) block(pointer value) *memory.Object {
 	case pointer != value{Bits: object.Base}:
 		l.require(expr.Eq(pointer.Term(64), expr.Const(object.Base, 64)), "ptr", invalid)
 	}
-	if object.Kind == memory.Stack || object.Kind == memory.Returned {
+	if object.Kind.IsLocal() {
 		l.fail("free", "free of alloca")
 	} else if object.Kind != memory.Heap {
 		l.fail("free", "free of global")

@@ -44,7 +44,8 @@ var intrinsics = map[string]intrinsic{
 	"get.rounding": giving(1),
 
 	"memcpy": bulk(CopyHelper), "memmove": bulk(MoveHelper), "memset": bulk(FillHelper),
-	"lifetime.start": (*decoder).startLifetime, "ptrmask": func(d *decoder, v llvm.Value) { d.arithmetic(v, code.And) },
+	"lifetime.start": lifetime(EnterScopeHelper), "lifetime.end": lifetime(LeaveScopeHelper),
+	"ptrmask":       func(d *decoder, v llvm.Value) { d.arithmetic(v, code.And) },
 	"load.relative": (*decoder).loadRelative, "objectsize": (*decoder).objectSize,
 	"va_start": (*decoder).startArguments,
 	"va_copy": func(d *decoder, v llvm.Value) {
@@ -60,7 +61,7 @@ var intrinsics = map[string]intrinsic{
 	"expect": identity, "threadlocal.address": identity, "ssa.copy": identity, "annotation": identity, "ptr.annotation": identity,
 	"launder.invariant.group": identity, "strip.invariant.group": identity, "arithmetic.fence": identity, "canonicalize": identity,
 	"is.constant": giving(0), "invariant.start": giving(0), "allow.ubsan.check": giving(1), "allow.runtime.check": giving(1),
-	"lifetime.end": ignored, "invariant.end": ignored, "va_end": ignored, "assume": ignored, "dbg": ignored, "prefetch": ignored,
+	"invariant.end": ignored, "va_end": ignored, "assume": ignored, "dbg": ignored, "prefetch": ignored,
 	"donothing": ignored, "sideeffect": ignored, "var.annotation": ignored, "experimental.noalias.scope.decl": ignored,
 	"x86.sse2.pause": ignored, "x86.sse2.mfence": ignored, "x86.sse2.lfence": ignored, "x86.sse.sfence": ignored,
 }
@@ -146,11 +147,13 @@ func bulk(helper string) intrinsic {
 	}
 }
 
-func (d *decoder) startLifetime(v llvm.Value) {
-	if object := v.Operand(1); d.variables[object] != nil {
-		d.undefineVariable(object)
-	} else if object.Opcode() == llvm.Alloca {
-		d.callHelper(UndefineHelper, d.scalar(object))
+func lifetime(helper string) intrinsic {
+	return func(d *decoder, v llvm.Value) {
+		if object := v.Operand(1); d.variables[object] != nil {
+			d.undefineVariable(object)
+		} else {
+			d.callHelper(helper, d.scalar(object))
+		}
 	}
 }
 

@@ -80,13 +80,14 @@ func Open(libLLVM, path string) (*Program, error) {
 
 // The functions that decoded code calls in place of some intrinsics, whatever the module defines.
 const (
-	CopyHelper     = "engine.memcpy"
-	MoveHelper     = "engine.memmove"
-	FillHelper     = "engine.memset"
-	UndefineHelper = "engine.undefine"
+	CopyHelper       = "engine.memcpy"
+	MoveHelper       = "engine.memmove"
+	FillHelper       = "engine.memset"
+	EnterScopeHelper = "engine.enter_scope"
+	LeaveScopeHelper = "engine.leave_scope"
 )
 
-var helpers = []string{CopyHelper, MoveHelper, FillHelper, UndefineHelper}
+var helpers = []string{CopyHelper, MoveHelper, FillHelper, EnterScopeHelper, LeaveScopeHelper}
 
 func (p *Program) declare(value llvm.Value, name string) {
 	f := &code.Function{Name: name, Index: len(p.Functions), Defined: value != nil && !value.IsDeclaration()}

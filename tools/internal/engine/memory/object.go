@@ -17,8 +17,12 @@ const (
 	Heap
 	Stack
 	Freed
-	Returned // a local of a function that has returned
+	Returned   // a local of a function that has returned
+	OutOfScope // a local whose block has been left, and may be entered again
 )
+
+// IsLocal says whether objects of the kind are, or were, on the stack.
+func (k Kind) IsLocal() bool { return k == Stack || k >= Returned }
 
 // An Object is one allocation. Only the space whose epoch it bears may change it.
 type Object struct {

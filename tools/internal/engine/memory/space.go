@@ -64,7 +64,7 @@ func (s *Space) Find(address uint64) *Object {
 		return o
 	}
 	gone := &Object{Base: address>>regionBits<<regionBits | startOffset, Kind: Freed}
-	if o.Kind == Stack || o.Kind == Returned {
+	if o.Kind.IsLocal() {
 		gone.Kind = Returned
 	}
 	return gone
@@ -235,6 +235,20 @@ func (s *Space) bury(o *Object, kind Kind, free *int32) *Object {
 		o.link, *free = *free, int32(slotOf(o.Base))
 	}
 	return o
+}
+
+// SetScope makes a local of concrete size accessible and undefined, or inaccessible.
+func (s *Space) SetScope(o *Object, inside bool) {
+	if o == nil || o.Kind != Stack && o.Kind != OutOfScope || o.SizeExpr != nil {
+		return
+	}
+	o = s.own(o)
+	s.StackBytes -= o.Size
+	if o.Kind, o.Size = OutOfScope, 0; inside {
+		o.Kind, o.Size = Stack, o.Capacity
+		s.StackBytes += o.Size
+		s.Fill(o, 0, o.Size, Undefined)
+	}
 }
 
 // Guarantee records that a heap object of symbolic size has at least size bytes, so that accesses
