@@ -58,17 +58,6 @@ static entry *look_up(const char *path) {
   return entries = added;
 }
 
-void hunt_mount(const char *path, const uint8_t *bytes, size_t length) {
-  int descriptor = file_holding(bytes, length);
-  if (path != NULL) {
-    look_up(path)->descriptor = descriptor;
-    return;
-  }
-  dup2(descriptor, STDIN_FILENO);
-  close(descriptor);
-  rewind(stdin);
-}
-
 static const char *name_of(int descriptor) {
   static char name[HUNT_NAME_SIZE];
   return hunt_numbered(name, "/proc/self/fd/", (uint64_t)descriptor);

@@ -15,10 +15,6 @@ static hunt_cursor standard_output = {.flags = O_WRONLY};
 static hunt_cursor *descriptors[DESCRIPTORS] = {&standard_input, &standard_output,
                                                 &standard_output};
 
-void hunt_replace_stdin(hunt_file *file) {
-  standard_input = (hunt_cursor){.file = file, .flags = O_RDONLY};
-}
-
 hunt_cursor *hunt_stdin(void) {
   if (standard_input.file == NULL) {
     hunt_file *file = standard_input.file = hunt_private(sizeof *file);

@@ -122,22 +122,6 @@ hunt_file *hunt_file_open(const char *path, int flags) {
   return entry->file;
 }
 
-void hunt_mount(const char *path, const uint8_t *bytes, size_t length) {
-  hunt_file *file = hunt_private(sizeof *file);
-  file->bound = file->length = hunt_concrete_size(length, "a file of symbolic size");
-  file->bytes = hunt_private(file->bound);
-  if (file->bound > 0) {
-    memcpy(file->bytes, bytes, file->bound);
-  }
-  if (path == NULL) {
-    hunt_replace_stdin(file);
-    return;
-  }
-  path_entry *entry = look_up(path);
-  entry->exists = entry->writable = YES;
-  entry->file = file;
-}
-
 int access(const char *path, int mode) {
   return hunt_file_open(path, mode & W_OK ? O_WRONLY : O_RDONLY) != NULL ? 0 : -1;
 }

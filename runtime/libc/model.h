@@ -76,7 +76,6 @@ typedef struct hunt_cursor {
 
 // The cursor of stdin, caught up.
 hunt_cursor *hunt_stdin(void);
-void hunt_replace_stdin(hunt_file *file);
 
 // Finds or creates a file as open does, or sets errno and returns NULL.
 hunt_file *hunt_file_open(const char *path, int flags);

@@ -33,4 +33,41 @@ osp_value osp_json_read(osp_value text, enum json_grammar grammar);
 // The value of an object's first member of that name, or NULL.
 const json_value *osp_json_member(const json_value *object, osp_value name);
 
+HUNT_INLINE uint64_t json_is_blank(uint64_t c) {
+  return (c == ' ') | (c == '\t') | (c == '\n') | (c == '\r');
+}
+
+HUNT_INLINE uint64_t json_is_number_byte(uint64_t c) {
+  return is_digit(c) | is_sign(c) | (c == '.') | ((c | 0x20) == 'e');
+}
+
+// Where the values of a plain text start and end, as formulas over its bytes.
+typedef struct json_outline json_outline;
+enum { JSON_LONGEST_OUTLINE = 126 };
+
+// Whether the text is ASCII without a backslash. Does not fork.
+uint64_t osp_json_is_plain(const osp_span *span);
+
+// The outline of a plain text, or NULL if the grammar rejects it.
+const json_outline *osp_json_outline(osp_span span, enum json_grammar grammar);
+
+// One value of an outline, or none: at most one flag of `starts` is set.
+typedef struct {
+  const json_outline *outline;
+  uint8_t *starts;
+  uint64_t depth;
+} json_place;
+
+// None of these forks. The index, the name and the path are constants.
+json_place osp_json_root(const json_outline *outline);
+json_place osp_json_item(const json_place *array, uint64_t index);
+json_place osp_json_named(const json_place *object, osp_value name);
+json_place osp_json_place(const json_outline *outline, osp_value path);
+
+// The number of items or members, or -1 for anything but a container.
+uint64_t osp_json_count(const json_place *place);
+
+// The text of a scalar, or 0 for anything else.
+osp_value osp_json_scalar(const json_place *place);
+
 #endif

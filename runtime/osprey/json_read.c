@@ -53,10 +53,8 @@ static int accept_word(reader *in, osp_value word) {
   return 0;
 }
 
-static uint64_t is_blank(uint64_t c) { return (c == ' ') | (c == '\t') | (c == '\n') | (c == '\r'); }
-
 static void skip_blanks(reader *in) {
-  while (accept_if(in, is_blank(current(in)))) {
+  while (accept_if(in, json_is_blank(current(in)))) {
   }
 }
 
@@ -172,10 +170,6 @@ static int accept_digits(reader *in) {
   return in->at > start;
 }
 
-static uint64_t is_number_byte(uint64_t c) {
-  return is_digit(c) | is_sign(c) | (c == '.') | ((c | 0x20) == 'e');
-}
-
 static osp_value read_number(reader *in) {
   uint64_t start = in->at;
   int whole = 1;
@@ -195,7 +189,7 @@ static osp_value read_number(reader *in) {
       return reject(in, LITERAL("invalid number"));
     }
   } else {
-    while (accept_if(in, is_number_byte(current(in)))) {
+    while (accept_if(in, json_is_number_byte(current(in)))) {
     }
   }
   osp_value text = osp_flat(in->span.bytes + start, in->at - start);
@@ -229,7 +223,7 @@ static osp_value read_member(reader *in) {
 }
 
 static int repeats_a_name(const osp_list *members) {
-  osp_value names = osp_map_new();
+  osp_value names = osp_map_empty();
   for (uint64_t i = 0; i < members->length; i++) {
     names = osp_map_set(names, AS(json_member, members->items[i])->name, 0);
   }

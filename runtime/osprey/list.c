@@ -1,4 +1,4 @@
-// Persistent lists, and the GPU buffers that a host keeps as lists.
+// Persistent lists. A GPU buffer is one too.
 //
 // A list is a window on an array with spare room at both ends. The first list
 // to grow into a spare slot claims it, so building by appending or prepending
@@ -137,32 +137,10 @@ osp_value osp_list_reverse(osp_value value) {
 
 typedef osp_value (*relation)(osp_value, osp_value);
 
-static osp_value same_word(osp_value a, osp_value b) { return a == b; }
-static osp_value same_float(osp_value a, osp_value b) { return double_of(a) == double_of(b); }
 static osp_value smaller_int(osp_value a, osp_value b) { return (int64_t)a < (int64_t)b; }
 
 static osp_value smaller_string(osp_value a, osp_value b) {
   return (int64_t)osp_string_compare(a, b) < 0;
-}
-
-static osp_value contains(const osp_list *list, osp_value item, relation same) {
-  uint64_t found = 0;
-  for (uint64_t i = 0; i < list->length && !known_true(found); i++) {
-    found |= same(list->items[i], item);
-  }
-  return found;
-}
-
-osp_value osp_list_contains(osp_value list, osp_value item) {
-  return contains(AS(osp_list, list), item, same_word);
-}
-
-osp_value osp_list_contains_float(osp_value list, osp_value item) {
-  return contains(AS(osp_list, list), item, same_float);
-}
-
-osp_value osp_list_contains_string(osp_value list, osp_value item) {
-  return contains(AS(osp_list, list), item, osp_string_equals);
 }
 
 // A stable merge sort, from the bottom up.
@@ -193,22 +171,4 @@ osp_value osp_list_sort(osp_value ints) { return sort(AS(osp_list, ints), smalle
 
 osp_value osp_list_sort_strings(osp_value strings) {
   return sort(AS(osp_list, strings), smaller_string);
-}
-
-osp_value osp_to_gpu(osp_value list) { return list; }
-osp_value osp_from_gpu(osp_value buffer) { return buffer; }
-osp_value osp_gpu_length(osp_value buffer) { return osp_list_length(buffer); }
-osp_value osp_gpu_device(void) { return LITERAL("host"); }
-
-osp_value osp_gpu_get(osp_value buffer, osp_value index) {
-  return index < osp_list_length(buffer) ? osp_success(osp_list_at_scalar(buffer, index))
-                                         : FAILURE("gpuGet: index out of bounds");
-}
-
-osp_value osp_gpu_iota(osp_value length) {
-  osp_list *buffer = AS(osp_list, osp_list_new(pick(length > INT64_MAX / 8, 0, length)));
-  for (uint64_t i = 0; i < buffer->length; i++) {
-    buffer->items[i] = i;
-  }
-  return WORD(buffer);
 }

@@ -174,7 +174,6 @@ static osp_value add(const table *map, osp_value key, osp_value item) {
   return edit(map, NULL, &(entry){key, item, rank, NULL});
 }
 
-osp_value osp_map_new(void) { return WORD(&empty); }
 osp_value osp_map_empty(void) { return WORD(&empty); }
 osp_value osp_map_length(osp_value map) { return AS(table, map)->length; }
 osp_value osp_map_is_empty(osp_value map) { return osp_map_length(map) == 0; }

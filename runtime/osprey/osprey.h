@@ -122,14 +122,10 @@ osp_value osp_list_append(osp_value list, osp_value item);
 osp_value osp_list_prepend(osp_value list, osp_value item);
 osp_value osp_list_concat(osp_value left, osp_value right);
 osp_value osp_list_reverse(osp_value list);
-osp_value osp_list_contains(osp_value list, osp_value item); // compares words
-osp_value osp_list_contains_float(osp_value list, osp_value item);
-osp_value osp_list_contains_string(osp_value list, osp_value item);
 osp_value osp_list_sort(osp_value ints);
 osp_value osp_list_sort_strings(osp_value strings);
 
 // Maps, keyed by string.
-osp_value osp_map_new(void);
 osp_value osp_map_empty(void);
 osp_value osp_map_length(osp_value map);
 osp_value osp_map_is_empty(osp_value map);
@@ -140,14 +136,6 @@ osp_value osp_map_remove(osp_value map, osp_value key);
 osp_value osp_map_merge(osp_value left, osp_value right);
 osp_value osp_map_keys(osp_value map);
 osp_value osp_map_values(osp_value map);
-
-// GPU buffers.
-osp_value osp_to_gpu(osp_value list);
-osp_value osp_from_gpu(osp_value buffer);
-osp_value osp_gpu_length(osp_value buffer);
-osp_value osp_gpu_get(osp_value buffer, osp_value index);
-osp_value osp_gpu_iota(osp_value length);
-osp_value osp_gpu_device(void);
 
 // Total arithmetic on 64-bit ints and on floats.
 osp_value osp_wrap_add(osp_value a, osp_value b);
@@ -191,7 +179,6 @@ osp_value osp_read_file(osp_value path);
 osp_value osp_write_file(osp_value path, osp_value content);
 osp_value osp_random(void);
 osp_value osp_random_below(osp_value bound);
-osp_value osp_clock_millis(void);
 osp_value osp_sleep(osp_value millis);
 
 // JSON by handle. jsonParse is osp_json_parse in the 0.16 dialect, and
@@ -229,21 +216,12 @@ osp_value osp_term_show_cursor(void);
 
 // Tests. `test` is `if (osp_test_begin(name)) { body; osp_test_end(name); }`.
 // osp_test_assert takes 0 as the label of an `expect`, and the two sides as
-// strings; osp_expect and osp_check compare those strings themselves. A failure
-// is a TAP line natively and an `expect` finding in a hunt. A program that uses
-// any of these returns osp_test_finalize() from main.
+// strings. A failure is a TAP line natively and an `expect` finding in a hunt.
+// A program that uses any of these returns osp_test_finalize() from main.
 osp_value osp_test_begin(osp_value name);
 osp_value osp_test_end(osp_value name);
 osp_value osp_test_assert(osp_value label, osp_value holds, osp_value expected,
                           osp_value actual);
-osp_value osp_expect(osp_value actual, osp_value expected);
-osp_value osp_expect_true(osp_value actual);
-osp_value osp_expect_false(osp_value actual);
-osp_value osp_expect_all(osp_value conditions);
-osp_value osp_check(osp_value label, osp_value expected, osp_value actual);
-osp_value osp_check_true(osp_value label, osp_value actual);
-osp_value osp_check_false(osp_value label, osp_value actual);
-osp_value osp_check_all(osp_value label, osp_value conditions);
 osp_value osp_test_fail(osp_value reason);
 osp_value osp_test_skip(osp_value reason);
 osp_value osp_test_finalize(void);

@@ -89,7 +89,7 @@ osp_value osp_http_put(osp_value client, osp_value path, osp_value body, osp_val
 osp_value osp_http_get_response(osp_value client, osp_value path, osp_value headers) {
   response *reply = NEW(response, 1);
   reply->status = request("httpGetResponse", client, &reply->name);
-  reply->headers = osp_map_new();
+  reply->headers = osp_map_empty();
   return (int64_t)reply->status < 0 ? FAILURE("Error")
                                     : osp_success(osp_handle_open(&responses, WORD(reply)));
 }

@@ -38,12 +38,6 @@ osp_value osp_random_below(osp_value bound) {
   return osp_success(word);
 }
 
-osp_value osp_clock_millis(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  return (uint64_t)now.tv_sec * 1000 + (uint32_t)now.tv_nsec / 1000000;
-}
-
 osp_value osp_sleep(osp_value millis) {
 #ifdef OSP_HUNTING
   (void)millis;
@@ -63,7 +57,7 @@ osp_value osp_string_to_c(osp_value text) {
 #else
   static osp_value handed_over;
   if (handed_over == 0) {
-    handed_over = osp_map_new();
+    handed_over = osp_map_empty();
   }
   const osp_result *known = AS(osp_result, osp_map_get(handed_over, text));
   if (known->tag == OSP_SUCCESS && strlen(AS(char, known->payload)) == osp_measure(text) &&

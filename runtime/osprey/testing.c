@@ -86,30 +86,6 @@ osp_value osp_test_assert(osp_value label, osp_value holds, osp_value expected, 
   return 0;
 }
 
-osp_value osp_check(osp_value label, osp_value expected, osp_value actual) {
-  return osp_test_assert(label, osp_string_equals(actual, expected), expected, actual);
-}
-
-osp_value osp_check_true(osp_value label, osp_value actual) {
-  return osp_test_assert(label, actual, LITERAL("true"), LITERAL("false"));
-}
-
-osp_value osp_check_false(osp_value label, osp_value actual) {
-  return osp_test_assert(label, actual ^ 1, LITERAL("false"), LITERAL("true"));
-}
-
-osp_value osp_check_all(osp_value label, osp_value conditions) {
-  for (uint64_t i = 0; i < osp_list_length(conditions); i++) {
-    osp_check_true(label, osp_list_at(conditions, i));
-  }
-  return 0;
-}
-
-osp_value osp_expect(osp_value actual, osp_value expected) { return osp_check(0, expected, actual); }
-osp_value osp_expect_true(osp_value actual) { return osp_check_true(0, actual); }
-osp_value osp_expect_false(osp_value actual) { return osp_check_false(0, actual); }
-osp_value osp_expect_all(osp_value conditions) { return osp_check_all(0, conditions); }
-
 osp_value osp_test_fail(osp_value reason) {
   fail("the test's verdict is Fail",
        osp_string_concat(LITERAL("fail: "), reason != 0 ? reason : LITERAL("")));

@@ -22,10 +22,6 @@ __attribute__((noreturn)) void hunt_fail(const char *finding_class, const char *
 // from the object NAME, and returns the length NAME.len. Does not fork.
 uint32_t hunt_stream(const char *name, uint8_t *bytes);
 
-// Makes a copy of `length` bytes the contents of the file at `path`, or of
-// stdin if `path` is NULL.
-void hunt_mount(const char *path, const uint8_t *bytes, size_t length);
-
 // Forks until `value`, known to lie in [0, count), is a constant.
 uint64_t hunt_concrete(uint64_t value, uint64_t count);
 

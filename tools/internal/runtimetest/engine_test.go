@@ -68,7 +68,7 @@ func requireExhausted(t *testing.T, result *report.Report) {
 func TestFormulasAgreeWithPlainC(t *testing.T) {
 	rules := []string{
 		"compare", "search", "slice", "trim", "split", "split_overlapping", "words", "lines", "parse_int",
-		"second_line", "second_line_after_length", "spelling", "map", "file_read_back",
+		"second_line", "second_line_after_length", "spelling", "map", "json_outline", "file_read_back",
 	}
 	inputBytes := map[pipeline.Engine]int{pipeline.Builtin: 4, pipeline.KLEE: 3}
 	onBothEngines(t, "testdata/osprey/symbolic.c", func(t *testing.T, s subject) {

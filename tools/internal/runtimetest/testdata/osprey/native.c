@@ -7,6 +7,7 @@ static const char *subject = "";
 
 #define REQUIRE(condition) CHECK(condition, "on \"%s\"", subject)
 
+#include "osprey/json.h"
 #include "reference.h"
 
 #define T text_of
@@ -108,20 +109,21 @@ static void lists(void) {
     }
   }
   for (uint64_t i = 0; i < VERSIONS; i++) {
-    osp_value list = versions[i].list, sorted = osp_list_sort(list);
+    osp_value list = versions[i].list, sorted = osp_list_sort(list), sum = 0;
     REQUIRE(osp_list_length(list) == versions[i].length);
     REQUIRE(failed(osp_list_get(list, versions[i].length)));
     for (uint64_t k = 0; k < versions[i].length; k++) {
       REQUIRE(osp_list_at(list, k) == versions[i].items[k]);
       REQUIRE(k == 0 || osp_list_at(sorted, k - 1) <= osp_list_at(sorted, k));
-      REQUIRE(osp_list_contains(sorted, versions[i].items[k]));
+      sum += osp_list_at(sorted, k) - versions[i].items[k];
     }
+    REQUIRE(sum == 0);
   }
 }
 
 static void maps(void) {
   enum { KEYS = 300 };
-  osp_value map = osp_map_new(), expected[KEYS] = {0}, length = 0;
+  osp_value map = osp_map_empty(), expected[KEYS] = {0}, length = 0;
   for (osp_value round = 1; round < 20000; round++) {
     osp_value key = below(KEYS), name = osp_int_to_string(key), before = map;
     osp_value item = below(3) ? round : 0;
@@ -133,7 +135,7 @@ static void maps(void) {
     REQUIRE(osp_map_length(map) == length && osp_map_contains(map, name) == (item != 0));
   }
   // "costarring" and "liquid" have one FNV-1a hash, and keep the order of insertion.
-  map = osp_map_new();
+  map = osp_map_empty();
   osp_value names = osp_words(T("liquid one two three four five costarring"));
   for (uint64_t i = 0; i < osp_list_length(names); i++) {
     map = osp_map_set(map, osp_list_at(names, i), i);
@@ -169,6 +171,47 @@ static void json(void) {
   GIVES("!jsonField: no member x", osp_json_field(payload(osp_json_decode(T(text))), T("x")));
 }
 
+static void add_random_json(char *text, int depth) {
+  static const char *const scalars[] = {"0", "-12", "1.5e+3", "true", "false", "null", "\"\"", "\"x ]\""};
+  static const char *const keys[] = {"\"a\":", "\"b\" :", "\"ab\": ", "\"\":"};
+  uint64_t kind = depth == 0 ? 0 : below(4);
+  strcat(text, kind == 0 ? ANY_OF(scalars) : kind == 1 ? "[" : "{");
+  for (uint64_t left = kind == 0 ? 0 : below(4); left > 0; left--) {
+    strcat(text, kind == 1 ? "" : ANY_OF(keys));
+    add_random_json(text, depth - 1);
+    strcat(text, left > 1 ? "," : "");
+  }
+  strcat(strcat(text, kind == 0 ? "" : kind == 1 ? "]" : "}"), below(8) ? "" : " ");
+}
+
+// Valid documents, some with a byte changed or the end cut off.
+static void json_outline_agrees_with_parser(void) {
+  static const char *const steps[] = {".a", ".a", ".b", ".ab", "[0]", "[1]", "[2]", "[", ".a\""};
+  for (int round = 0; round < 12000; round++) {
+    char text[2048] = "";
+    add_random_json(text, (int)below(4));
+    text[JSON_LONGEST_OUTLINE] = '\0';
+    if (below(2)) {
+      text[below(strlen(text))] = "{}[],:\"0-.e \t"[below(14)];
+    }
+    subject = text;
+    int strict = round % 2;
+    osp_value parsed = (strict ? osp_json_parse_strict : osp_json_parse)(T(text));
+    const json_outline *outline =
+        osp_json_outline(osp_view(T(text)), strict ? JSON_STRICT : JSON_LENIENT);
+    REQUIRE(failed(parsed) == (outline == NULL));
+    for (int i = 0; i < 6 && !failed(parsed) && outline != NULL; i++) {
+      osp_value path = T(random_pieces(steps, COUNT(steps), 3));
+      osp_value expected = osp_json_get(payload(parsed), path);
+      json_place place = osp_json_place(outline, path);
+      osp_value scalar = osp_json_scalar(&place);
+      REQUIRE(osp_json_count(&place) == osp_json_length(payload(parsed), path));
+      REQUIRE(scalar == 0 ? failed(expected) : osp_string_equals(scalar, payload(expected)));
+    }
+    osp_json_free(payload(parsed));
+  }
+}
+
 static void files(void) {
   REQUIRE(payload(osp_write_file(T("note"), T("two\nlines"))) == 9);
   GIVES("two\nlines", osp_read_file(T("note")));
@@ -178,7 +221,7 @@ static void files(void) {
 
 // Allocates about a gigabyte, of which a little stays reachable.
 static void collector(void) {
-  osp_value kept = osp_map_new(), rope = T("");
+  osp_value kept = osp_map_empty(), rope = T("");
   for (uint64_t i = 0; i < 200000; i++) {
     osp_value garbage = payload(osp_repeat(osp_int_to_string(i), i % 100 == 0 ? 50000 : 300));
     kept = osp_map_set(kept, osp_int_to_string(i % 1000), osp_take(osp_drop(garbage, 6), 6));
@@ -201,6 +244,7 @@ const group groups[] = {
     {"lists", lists},
     {"maps", maps},
     {"json", json},
+    {"json-outline", json_outline_agrees_with_parser},
     {"files", files},
     {"collector", collector},
     {NULL, NULL},

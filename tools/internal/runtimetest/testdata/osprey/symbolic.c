@@ -5,6 +5,8 @@
 
 #define REQUIRE(condition) assert(condition)
 
+#define OSP_SYMBOLIC
+#include "osprey/json.h"
 #include "reference.h"
 
 // The next line of stdin, read through libc, up to its first NUL.
@@ -60,7 +62,7 @@ int agrees_spelling(void) {
 
 int agrees_map(void) {
   osp_value a = osp_sym_string(text_of("a")), b = osp_sym_string(text_of("b")), k = text_of("k");
-  osp_value map = osp_map_set(osp_map_set(osp_map_set(osp_map_new(), a, 1), k, 2), b, 3);
+  osp_value map = osp_map_set(osp_map_set(osp_map_set(osp_map_empty(), a, 1), k, 2), b, 3);
   osp_value a_is_b = osp_string_equals(a, b), a_is_k = osp_string_equals(a, k);
   osp_value b_is_k = osp_string_equals(b, k);
   REQUIRE(payload(osp_map_get(map, a)) == (a_is_b ? 3 : a_is_k ? 2 : 1));
@@ -70,6 +72,23 @@ int agrees_map(void) {
   for (uint64_t i = 0; i < osp_map_length(map); i++) {
     REQUIRE(payload(osp_map_get(map, osp_list_at(keys, i))) == osp_list_at(values, i));
   }
+  return 0;
+}
+
+int agrees_json_outline(void) {
+  osp_value line = osp_input();
+  osp_span span = osp_view(line);
+  osp_assume(osp_json_is_plain(&span));
+  const json_outline *outline = osp_json_outline(span, JSON_STRICT);
+  if (outline == NULL) {
+    REQUIRE(failed(osp_json_parse_strict(line)));
+    return 0;
+  }
+  json_place first = osp_json_place(outline, text_of("[0]"));
+  osp_value item = osp_json_scalar(&first), document = osp_json_parse_strict(line);
+  REQUIRE(!failed(document));
+  osp_value expected = osp_json_get(payload(document), text_of("[0]"));
+  REQUIRE(item == 0 ? failed(expected) : osp_string_equals(item, payload(expected)));
   return 0;
 }
 
