@@ -188,6 +188,25 @@ func TestALinkedReadOnlyFolderIsLeftAsItWas(t *testing.T) {
 	}
 }
 
+func TestAnEnormousFileIsRefusedUnread(t *testing.T) {
+	u := newUser(t)
+	for _, name := range []string{"huge.c", "huge.ll", "huge.bc"} {
+		u.write(name, "")
+		u.must(os.Truncate(u.path(name), 8<<30))
+		c := u.hunt(exitUsage, name).says("over the limit of")
+		if peakKB := c.ProcessState.SysUsage().(*syscall.Rusage).Maxrss; peakKB > 256<<10 {
+			t.Errorf("refusing %s took %d KiB", name, peakKB)
+		}
+	}
+}
+
+func TestAToolsMessageCannotSteerTheTerminal(t *testing.T) {
+	c := newUser(t, "prog.ll", "bad \x1b[2J line\n").hunt(exitFault, "prog.ll")
+	if text := c.stderr.String(); strings.Contains(text, "\x1b") || !strings.HasPrefix(text, "prog.ll:1:1:") {
+		t.Errorf("got %q", text)
+	}
+}
+
 func TestAnotherEncodingIsNamed(t *testing.T) {
 	u := newUser(t, "wide.osp", "\xff\xfep\x00r\x00", "latin.osp", "print(\"caf\xe9\")\n")
 	u.hunt(exitFault, "wide.osp").says("UTF-16")

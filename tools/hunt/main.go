@@ -154,8 +154,11 @@ func explain(err error) int {
 	var ospreyFault *osprey.CompileError
 	var otherFault *pipeline.ProgramError
 	switch {
-	case errors.As(err, &ospreyFault), errors.As(err, &otherFault):
+	case errors.As(err, &ospreyFault):
 		fmt.Fprintln(os.Stderr, err)
+		return exitFault
+	case errors.As(err, &otherFault):
+		fmt.Fprintln(os.Stderr, plainLines(err.Error())) // LLVM's tools quote a source line as it is
 		return exitFault
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(os.Stderr, "hunt: interrupted")

@@ -31,6 +31,9 @@ var languages = map[string]language{
 	".ll": languageLLVM, ".bc": languageLLVM,
 }
 
+// sizeLimits bound one file. The Osprey front end has limits of its own.
+var sizeLimits = map[language]int64{languageC: 64 << 20, languageLLVM: pipeline.MaxModuleBytes}
+
 // program is the operands of a command, sorted by language.
 type program struct {
 	name     string   // the first operand
@@ -78,6 +81,9 @@ func languageOf(path string) (language, error) {
 		return 0, fmt.Errorf("%s is not a program that hunt knows; name a .osp, .ospml, .c, .ll or .bc file, or an osprey.toml project", path)
 	case !info.Mode().IsRegular():
 		return 0, fmt.Errorf("%s is not a regular file; save the program to one", path)
+	}
+	if limit, ok := sizeLimits[kind]; ok && info.Size() > limit {
+		return 0, fmt.Errorf("%s is over the limit of %d MiB for one such file; hunt a smaller part of the program", path, limit>>20)
 	}
 	file, err := os.Open(path)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -136,13 +137,19 @@ func Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) erro
 	case runErr == nil:
 		return nil
 	case state.Exited() && !finding.HasTests(opts.Out):
-		return fmt.Errorf("the engine failed (%s):\n%s", state, strings.TrimSpace(log.String()))
+		return fmt.Errorf("the engine failed (%s):\n%s", state, lastWords(log.String()))
 	}
 	if err := finding.MarkIncomplete(opts.Out, "the engine crashed ("+state.String()+")"); err != nil {
 		return err
 	}
-	return &CrashError{Cause: state.String(), Log: log.String()}
+	return &CrashError{Cause: state.String(), Log: lastWords(log.String())}
 }
+
+// routineLine is what KLEE prints in every run.
+var routineLine = regexp.MustCompile(`(?m)^(KLEE: (output directory|Using |SAT solver|Deterministic allocator|WARNING)|warning: Linking|This may cause).*\n+`)
+
+// lastWords is the part of an engine's log that may say why it stopped.
+func lastWords(log string) string { return strings.TrimSpace(routineLine.ReplaceAllString(log, "")) }
 
 // withLimits is the watchdog of both engines.
 func withLimits(ctx context.Context, opts HuntOptions) (context.Context, context.CancelFunc) {

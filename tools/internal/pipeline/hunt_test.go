@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rules_hunt/tools/internal/finding"
+	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/testenv"
@@ -32,6 +33,23 @@ func TestAnInterruptedHuntKeepsItsFindings(t *testing.T) {
 		result := f.report(pipeline.NativeOptions{Inputs: inputs}, opts.Out)
 		f.expect(result, report.VerdictFindings, "abort:prog.c:2 reproduced")
 		f.expectReason(result, finding.ReasonInterrupted)
+	})
+}
+
+func TestOnlySeedsFollowsJustTheirPaths(t *testing.T) {
+	onBothEngines(t, func(f *fixture) {
+		inputs := []string{f.compile("prog.c", `
+int main(void) {
+  int n = input();
+  if (n == 1) abort();
+  if (n == 2) abort();
+}`)}
+		seeds, seed := f.TempDir(), ktest.Test{Objects: []ktest.Object{{Name: "n", Bytes: []byte{2, 0, 0, 0}}}}
+		f.must(os.WriteFile(filepath.Join(seeds, "two.ktest"), seed.Encode(), 0o644))
+		run := f.explore(f.link(pipeline.LinkOptions{Inputs: inputs}), pipeline.HuntOptions{SeedDirs: []string{seeds, f.TempDir()}, OnlySeeds: true})
+		result := f.report(pipeline.NativeOptions{Inputs: inputs}, run)
+		f.expect(result, report.VerdictFindings, "abort:prog.c:4 reproduced")
+		f.expectReason(result, "seeds")
 	})
 }
 

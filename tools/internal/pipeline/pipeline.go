@@ -97,7 +97,7 @@ func (in invocation) run(ctx context.Context, tools toolchain.Toolchain) ([]byte
 	case strings.Contains(stderr.String(), "No space left on device"):
 		return nil, fmt.Errorf("%s cannot write its output: the disk is full", in.tool)
 	case errors.As(err, &exit) && exit.Exited():
-		return nil, &toolFailure{in.tool, stderr.String()}
+		return nil, &toolFailure{in.tool, strings.ReplaceAll(stderr.String(), cmd.Path+": ", "")}
 	}
 	return nil, fmt.Errorf("%s: %w", in.tool, err)
 }
