@@ -96,7 +96,8 @@ func compare(ctx context.Context, tools toolchain.Toolchain, include, source str
 		return "", "", fmt.Errorf("clang: %w\n%s", err, log)
 	}
 	// An engine that refuses the module leaves no "done" line, which the ending shows.
-	_, _ = command(ctx, dir, filepath.Join(tools.KLEE, "bin", "klee"), slices.Concat(recipe.both, recipe.klee, []string{"--output-dir=klee", "--max-time=20s", "plain.bc"})...)
+	flags := slices.Concat(recipe.both, recipe.klee, []string{"--output-dir=klee", "--max-time=20s", "plain.bc"})
+	_, _ = command(ctx, dir, filepath.Join(tools.KLEE, "bin", "klee"), flags...)
 	link := pipeline.LinkOptions{
 		Inputs: []string{filepath.Join(dir, "plain.bc")}, Entry: recipe.entry, InputBytes: 64,
 		Engine: pipeline.Builtin, AllowUndefined: true, Out: filepath.Join(dir, "linked.bc"),

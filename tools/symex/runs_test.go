@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -207,8 +210,14 @@ func TestAHardQueryHoldsNothingUpAndIsNeverForgotten(t *testing.T) {
 func TestShardsAgreeOnATopThatHasErrors(t *testing.T) {
 	module := compile(t, "testdata/runs/early.c")
 	want, paths := explore(t, module).count(t, "explored paths"), 0
+	var tops []string
 	for i := range 3 {
-		paths += explore(t, module, fmt.Sprintf("--shard=%d/3", i)).count(t, "explored paths")
+		part := explore(t, module, fmt.Sprintf("--shard=%d/3", i))
+		paths += part.count(t, "explored paths")
+		tops = append(tops, strings.Join(strings.Split(part["run.progress"], "\n")[:3], "; "))
+	}
+	if len(slices.Compact(tops)) != 1 {
+		t.Errorf("the shards' first rounds differ: %q", tops)
 	}
 	if paths != want {
 		t.Errorf("the shards have %d paths, want %d", paths, want)
@@ -228,4 +237,30 @@ func TestReplayReportsOnlyTheSeedsOwnError(t *testing.T) {
 	if diff := cmp.Diff(map[string][]string{"div:3": {"0500000000000000"}}, got); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func TestASignalEndsTheRunCleanlyWithItsFindingsOnDisk(t *testing.T) {
+	module, dir := compile(t, "testdata/runs/late.c"), filepath.Join(t.TempDir(), "out")
+	status := make(chan int, 1)
+	go func() {
+		status <- run([]string{"--output-dir", dir, "--only-output-states-covering-new", "--max-time=100", module}, io.Discard, io.Discard)
+	}()
+	for {
+		if found, _ := filepath.Glob(filepath.Join(dir, "*.found.err")); len(found) > 0 {
+			break
+		}
+		select {
+		case <-status:
+			t.Fatal("the run ended before its finding was written")
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+	if err := syscall.Kill(os.Getpid(), syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	if got := <-status; got != 0 {
+		t.Errorf("exit status %d", got)
+	}
+	info, _ := os.ReadFile(filepath.Join(dir, "info"))
+	checkLosses(t, []string{"interrupted"}, results{"info": string(info)}.incomplete())
 }

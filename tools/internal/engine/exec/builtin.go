@@ -66,7 +66,8 @@ func builtins() map[string]builtin {
 	// Every object is aligned to 8 GiB.
 	add(builtin{2, func(l *lane, a []value) value { return l.malloc(a[1], false) }}, "memalign", "aligned_alloc")
 	add(doing(1, func(l *lane, a []value) { l.free(a[0]) }),
-		"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "_ZdlPvSt11align_val_t", "_ZdaPvSt11align_val_t", "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t")
+		"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm",
+		"_ZdlPvSt11align_val_t", "_ZdaPvSt11align_val_t", "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t")
 	add(builtin{1, (*lane).objectSize}, "malloc_usable_size", "klee_get_obj_size")
 	add(builtin{3, func(l *lane, a []value) value {
 		l.copyMemory(a[0], a[1], a[2], false)

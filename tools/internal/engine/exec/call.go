@@ -209,6 +209,14 @@ type jumpTarget struct {
 	stackDepth int32
 }
 
+// isStale says whether the target's frame has returned, or a setjmp of buffer in top replaces it.
+func (t *jumpTarget) isStale(top *frame, buffer uint64) bool {
+	if t.frame.depth != top.depth {
+		return t.frame.depth > top.depth
+	}
+	return t.frame.jumpID != top.jumpID || t.frame.pc == top.pc && t.buffer == buffer
+}
+
 func (l *lane) setjmp(buffer value) value {
 	s := l.state
 	address, id := l.concrete(buffer), s.jumpIDs+1
@@ -217,9 +225,7 @@ func (l *lane) setjmp(buffer value) value {
 		s.frame.jumpID = id
 	}
 	h := s.revise()
-	// Forget the targets in frames that have returned, and one that this call replaces.
-	for h.jumps != nil && (h.jumps.head.frame.depth > s.frame.depth ||
-		h.jumps.head.frame.depth == s.frame.depth && (h.jumps.head.frame.jumpID != s.frame.jumpID || h.jumps.head.frame.pc == s.frame.pc && h.jumps.head.buffer == address)) {
+	for h.jumps != nil && h.jumps.head.isStale(s.frame, address) {
 		h.jumps = h.jumps.rest
 	}
 	saved := l.frames.clone(s.frame)

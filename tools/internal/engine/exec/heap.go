@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"math"
 	"slices"
 
 	"rules_hunt/tools/internal/engine/code"
@@ -95,6 +96,9 @@ func (l *lane) malloc(size value, zeroed bool) value {
 }
 
 func (l *lane) calloc(count, size value) value {
+	if count.Expr == nil && size.Expr == nil && count.Bits|size.Bits <= math.MaxUint32 {
+		return l.malloc(value{Bits: count.Bits * size.Bits}, true)
+	}
 	l.requireDefined(count)
 	l.requireDefined(size)
 	if l.Decide(expr.UMulOverflow(count.Term(64), size.Term(64))) {
