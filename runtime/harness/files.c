@@ -125,7 +125,9 @@ FILE *freopen(const char *path, const char *mode, FILE *file) {
 }
 
 FILE *fopen64(const char *path, const char *mode) { return fopen(path, mode); }
-FILE *freopen64(const char *path, const char *mode, FILE *file) { return freopen(path, mode, file); }
+FILE *freopen64(const char *path, const char *mode, FILE *file) {
+  return freopen(path, mode, file);
+}
 
 HUNT_REPLACEABLE int open(const char *path, int flags, ...) { return open_file(path, flags); }
 HUNT_REPLACEABLE int open64(const char *path, int flags, ...) { return open_file(path, flags); }

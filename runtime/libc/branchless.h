@@ -60,9 +60,7 @@ HUNT_INLINE uint64_t is_sign(uint64_t c) { return (c == '+') | (c == '-'); }
 HUNT_INLINE uint64_t to_lower(uint64_t c) { return c | pick(is_upper(c), 0x20, 0); }
 HUNT_INLINE uint64_t to_upper(uint64_t c) { return c ^ pick(is_lower(c), 0x20, 0); }
 
-HUNT_INLINE uint64_t is_hex_digit(uint64_t c) {
-  return is_digit(c) | between(c | 0x20, 'a', 'f');
-}
+HUNT_INLINE uint64_t is_hex_digit(uint64_t c) { return is_digit(c) | between(c | 0x20, 'a', 'f'); }
 
 // The value of a digit in any base up to 36, or 36 for any other byte.
 HUNT_INLINE uint64_t digit_value(uint64_t c) {

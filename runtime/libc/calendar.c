@@ -85,9 +85,18 @@ static const char *const month_names[] = {"January",   "February", "March",    "
 
 // The conversions that stand for other formats.
 static const char *const compounds[128] = {
-    ['c'] = "%a %b %e %H:%M:%S %Y", ['D'] = "%m/%d/%y", ['F'] = "%Y-%m-%d", ['h'] = "%b",
-    ['r'] = "%I:%M:%S %p",          ['R'] = "%H:%M",    ['T'] = "%H:%M:%S", ['x'] = "%m/%d/%y",
-    ['X'] = "%H:%M:%S",             ['n'] = "\n",       ['t'] = "\t",       ['z'] = "+0000",
+    ['c'] = "%a %b %e %H:%M:%S %Y",
+    ['D'] = "%m/%d/%y",
+    ['F'] = "%Y-%m-%d",
+    ['h'] = "%b",
+    ['r'] = "%I:%M:%S %p",
+    ['R'] = "%H:%M",
+    ['T'] = "%H:%M:%S",
+    ['x'] = "%m/%d/%y",
+    ['X'] = "%H:%M:%S",
+    ['n'] = "\n",
+    ['t'] = "\t",
+    ['z'] = "+0000",
 };
 
 enum { FIELD_SIZE = 96 };

@@ -18,10 +18,12 @@
 #define CNTRL(c) (IN(c, 0, 31) | ((c) == 127))
 #define PUNCT(c) (GRAPH(c) & (ALNUM(c) ^ 1))
 
+// clang-format off
 #define CLASSES(X, c)                                                                              \
   X(upper, UPPER, c) X(lower, LOWER, c) X(digit, DIGIT, c) X(alpha, ALPHA, c) X(alnum, ALNUM, c)   \
   X(xdigit, XDIGIT, c) X(blank, BLANK, c) X(space, SPACE, c) X(print, PRINT, c)                    \
   X(graph, GRAPH, c) X(cntrl, CNTRL, c) X(punct, PUNCT, c)
+// clang-format on
 
 #define CLASS_FUNCTION(name, test, c)                                                              \
   int(is##name)(int c) { return test(c) ? _IS##name : 0; }

@@ -281,7 +281,8 @@ void *mmap(void *address, size_t size, int protection, int flags, int descriptor
     errno = EINVAL;
     return MAP_FAILED;
   }
-  size = hunt_concrete_size((size + PAGE_SIZE - 1) / PAGE_SIZE, "mmap of symbolic size") * PAGE_SIZE;
+  size =
+      hunt_concrete_size((size + PAGE_SIZE - 1) / PAGE_SIZE, "mmap of symbolic size") * PAGE_SIZE;
   void *mapping = hunt_private(size);
   return (flags & MAP_ANONYMOUS) || pread(descriptor, mapping, size, offset) >= 0 ? mapping
                                                                                   : MAP_FAILED;

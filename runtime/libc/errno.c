@@ -58,7 +58,8 @@ static const char *const messages[] = {
 char *strerror(int error) {
   static char unknown[32];
   size_t count = sizeof messages / sizeof *messages;
-  const char *known = (unsigned)error < count ? messages[hunt_concrete((unsigned)error, count)] : NULL;
+  const char *known =
+      (unsigned)error < count ? messages[hunt_concrete((unsigned)error, count)] : NULL;
   if (known != NULL) {
     return (char *)known;
   }

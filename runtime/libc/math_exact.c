@@ -47,7 +47,8 @@ static uint64_t fraction_mask(uint64_t m) {
 // Adds `nudge` to the fraction and drops it; below 1 gives 1 if `reaches_one`.
 static double to_integer(double x, uint64_t nudge, uint64_t reaches_one) {
   uint64_t m = magnitude(x), mask = fraction_mask(m);
-  uint64_t rounded = pick(m < ONE_BITS, pick(reaches_one, ONE_BITS, 0), (m + (nudge & mask)) & ~mask);
+  uint64_t rounded =
+      pick(m < ONE_BITS, pick(reaches_one, ONE_BITS, 0), (m + (nudge & mask)) & ~mask);
   return double_of(rounded | sign(x));
 }
 
@@ -114,7 +115,9 @@ static uint64_t unpack(uint64_t m, int64_t *exponent) {
   return m;
 }
 
-static uint64_t is_special(double x) { return (magnitude(x) == 0) | (magnitude(x) >= DOUBLE_INFINITY); }
+static uint64_t is_special(double x) {
+  return (magnitude(x) == 0) | (magnitude(x) >= DOUBLE_INFINITY);
+}
 
 double frexp(double x, int *exponent) {
   *exponent = 0;

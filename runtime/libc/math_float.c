@@ -23,9 +23,11 @@ BINARY(hypot) BINARY(atan2)
 GIVING(long, lround) GIVING(long, lrint) GIVING(long long, llround) GIVING(long long, llrint)
 GIVING(int, ilogb) GIVING(int, __isnan) GIVING(int, __isinf) GIVING(int, __finite)
 GIVING(int, __signbit)
-// clang-format on
+    // clang-format on
 
-float nanf(const char *tag) { return (float)nan(tag); }
+    float nanf(const char *tag) {
+  return (float)nan(tag);
+}
 float frexpf(float x, int *exponent) { return (float)frexp(x, exponent); }
 float ldexpf(float x, int exponent) { return (float)ldexp(x, exponent); }
 float scalbnf(float x, int exponent) { return ldexpf(x, exponent); }

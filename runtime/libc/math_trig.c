@@ -22,8 +22,8 @@ static wide sine(double x, long quarters) {
   rest = sub(sub(rest, mul(turns, WIDE(WIDE_HALF_PI.low))), WIDE(turns.high * HALF_PI_TAIL));
   quarters += (long)turns.high;
   wide factor = sub(WIDE(0), mul(rest, rest));
-  wide value = quarters & 1 ? hunt_wide_series(WIDE(1), factor, 0, 2)
-                            : hunt_wide_series(rest, factor, 1, 2);
+  wide value =
+      quarters & 1 ? hunt_wide_series(WIDE(1), factor, 0, 2) : hunt_wide_series(rest, factor, 1, 2);
   return quarters & 2 ? sub(WIDE(0), value) : value;
 }
 

@@ -78,8 +78,8 @@ static void keep_sign(scanner *in) {
 
 static int keep_digits(scanner *in, int base) {
   int any = 0;
-  while (more(in) && (base == 16 ? is_hex_digit(in->next)
-                                 : between(in->next, '0', '0' + (uint64_t)base - 1))) {
+  while (more(in) &&
+         (base == 16 ? is_hex_digit(in->next) : between(in->next, '0', '0' + (uint64_t)base - 1))) {
     any = keep(in);
   }
   return any;

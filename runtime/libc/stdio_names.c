@@ -45,7 +45,9 @@ ssize_t __getdelim(char **line, size_t *capacity, int delimiter, FILE *file) {
 }
 
 FILE *fopen64(const char *path, const char *mode) { return fopen(path, mode); }
-FILE *freopen64(const char *path, const char *mode, FILE *file) { return freopen(path, mode, file); }
+FILE *freopen64(const char *path, const char *mode, FILE *file) {
+  return freopen(path, mode, file);
+}
 FILE *tmpfile64(void) { return tmpfile(); }
 int fseeko(FILE *file, off_t offset, int origin) { return fseek(file, offset, origin); }
 int fseeko64(FILE *file, off64_t offset, int origin) { return fseek(file, offset, origin); }

@@ -28,7 +28,8 @@ static void sort(const sorter *how, char *items, size_t count) {
   sort(how, left, count / 2);
   sort(how, right, count - count / 2);
   while (left < middle && right < end) {
-    int order = how->compare ? how->compare(left, right) : how->compare_with(left, right, how->context);
+    int order =
+        how->compare ? how->compare(left, right) : how->compare_with(left, right, how->context);
     if (forked(order <= 0)) {
       to = mempcpy(to, left, size);
       left += size;

@@ -3,8 +3,9 @@
 
 double hunt_sample_argument(double x, const char *function) {
   uint64_t bits = bits_of(x);
-  return symbolic(bits) ? double_of(hunt_sample(bits, hunt_joined(function, " of a symbolic value")))
-                        : x;
+  return symbolic(bits)
+             ? double_of(hunt_sample(bits, hunt_joined(function, " of a symbolic value")))
+             : x;
 }
 
 static wide exact_sum(double a, double b) {

@@ -92,7 +92,9 @@ typedef struct {
 } osp_text;
 
 HUNT_INLINE uint64_t kind_of(osp_value text) { return AS(osp_string, text)->kind; }
-HUNT_INLINE osp_value part_of(osp_value text, int index) { return AS(osp_text, text)->parts[index]; }
+HUNT_INLINE osp_value part_of(osp_value text, int index) {
+  return AS(osp_text, text)->parts[index];
+}
 
 // Strings that share `bytes`, which must never change.
 osp_value osp_flat(const uint8_t *bytes, uint64_t length);

@@ -61,7 +61,8 @@ static int next_step(path_reader *path, step *next) {
 
 static const json_value *find_in_tree(document *found, osp_value path) {
   if (found->tree == NULL) {
-    found->tree = AS(json_value, AS(osp_result, osp_json_read(found->text, found->grammar))->payload);
+    found->tree =
+        AS(json_value, AS(osp_result, osp_json_read(found->text, found->grammar))->payload);
   }
   const json_value *value = found->tree;
   path_reader reader = {osp_view(path), 0};
@@ -124,7 +125,8 @@ static osp_value parse(osp_value text, enum json_grammar grammar) {
   if (reason == 0) {
     return osp_success(osp_handle_open(&documents, WORD(made)));
   }
-  return grammar == JSON_LENIENT ? FAILURE("Error") : osp_error(JOIN(LITERAL("jsonParse: "), reason));
+  return grammar == JSON_LENIENT ? FAILURE("Error")
+                                 : osp_error(JOIN(LITERAL("jsonParse: "), reason));
 }
 
 osp_value osp_json_parse(osp_value text) { return parse(text, JSON_LENIENT); }

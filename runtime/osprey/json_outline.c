@@ -85,13 +85,13 @@ static uint64_t run_automaton(const json_outline *outline, enum json_grammar gra
                       ((c == ']') & (now.first_item | (nested & no(in_object))));
     uint64_t inner = no(quote) & (grammar == JSON_LENIENT ? 1 : c >= ' ');
     uint64_t number_ends = in_number & no(present & json_is_number_byte(c));
-    outline->positions[i] = (position){
-        (uint8_t)starts, (uint8_t)starts_key,
-        (uint8_t)((now.in_string & quote) | number_ends | word_ends[i]), depth};
+    outline->positions[i] =
+        (position){(uint8_t)starts, (uint8_t)starts_key,
+                   (uint8_t)((now.in_string & quote) | number_ends | word_ends[i]), depth};
 
     states next = {
-        .value = (now.value & blank) | (now.colon & (c == ':')) |
-                 (nested & no(in_object) & (c == ',')),
+        .value =
+            (now.value & blank) | (now.colon & (c == ':')) | (nested & no(in_object) & (c == ',')),
         .first_item = (now.first_item & blank) | (starts & (c == '[')),
         .key = (now.key & blank) | (nested & in_object & (c == ',')),
         .first_key = (now.first_key & blank) | (starts & (c == '{')),

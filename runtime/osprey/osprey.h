@@ -160,6 +160,7 @@ osp_value osp_float32_bits(osp_value number);
 osp_value osp_float32_from_bits(osp_value bits);
 
 // X(builtin, C function): declares osp_sqrt(x), osp_pow(x, y) and so on.
+// clang-format off
 #define OSP_UNARY_MATH(X)                                                      \
   X(sqrt, sqrt) X(exp, exp) X(ln, log) X(log2, log2) X(log10, log10)           \
   X(log1p, log1p) X(expm1, expm1) X(sin, sin) X(cos, cos) X(tan, tan)          \
@@ -169,6 +170,7 @@ osp_value osp_float32_from_bits(osp_value bits);
 #define OSP_BINARY_MATH(X)                                                     \
   X(pow, pow) X(atan2, atan2) X(hypot, hypot) X(fmod, fmod)                    \
   X(copysign, copysign)
+// clang-format on
 #define OSP_DECLARE_UNARY(name, c) osp_value osp_##name(osp_value x);
 #define OSP_DECLARE_BINARY(name, c) osp_value osp_##name(osp_value x, osp_value y);
 OSP_UNARY_MATH(OSP_DECLARE_UNARY)
@@ -220,8 +222,7 @@ osp_value osp_term_show_cursor(void);
 // A program that uses any of these returns osp_test_finalize() from main.
 osp_value osp_test_begin(osp_value name);
 osp_value osp_test_end(osp_value name);
-osp_value osp_test_assert(osp_value label, osp_value holds, osp_value expected,
-                          osp_value actual);
+osp_value osp_test_assert(osp_value label, osp_value holds, osp_value expected, osp_value actual);
 osp_value osp_test_fail(osp_value reason);
 osp_value osp_test_skip(osp_value reason);
 osp_value osp_test_finalize(void);

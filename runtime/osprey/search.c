@@ -123,8 +123,8 @@ osp_value osp_starts_with(osp_value text, osp_value prefix) {
 osp_value osp_ends_with(osp_value text, osp_value suffix) {
   osp_span needle = osp_settle(suffix), span = osp_view(text);
   uint64_t found = 0;
-  uint64_t shortest = symbolic(span.length) || needle.length > span.length ? needle.length
-                                                                           : span.length;
+  uint64_t shortest =
+      symbolic(span.length) || needle.length > span.length ? needle.length : span.length;
   for (uint64_t length = shortest; length <= span.bound; length++) {
     found |= ends_at(&span, length) & osp_occurs_at(&span, length - needle.length, &needle);
   }

@@ -112,8 +112,8 @@ typedef struct {
 } key_name;
 
 static const key_name plain_keys[] = {
-    {'\r', "Enter"}, {'\n', "Enter"},  {0x7f, "Backspace"}, {'\b', "Backspace"},
-    {'\t', "Tab"},   {0x03, "Ctrl-C"}, {0, ""},             {0, NULL},
+    {'\r', "Enter"},  {'\n', "Enter"}, {0x7f, "Backspace"}, {'\b', "Backspace"}, {'\t', "Tab"},
+    {0x03, "Ctrl-C"}, {0, ""},         {0, NULL},
 };
 
 static const key_name escaped_keys[] = {
@@ -136,7 +136,7 @@ static osp_value read_escape_sequence(void) {
     return LITERAL("Esc");
   }
   int final = rest_of_sequence();
-  if (is_digit((uint64_t)final)) {
+  if (is_digit((uint64_t) final)) {
     rest_of_sequence(); // the closing '~'
   }
   return name_of(escaped_keys, final, LITERAL("Esc"));

@@ -75,8 +75,8 @@ osp_value osp_test_assert(osp_value label, osp_value holds, osp_value expected, 
   if (holds) {
     return 0;
   }
-  osp_value what = label == 0 ? LITERAL("expect failed")
-                              : JOIN(LITERAL("check '"), label, LITERAL("' failed"));
+  osp_value what =
+      label == 0 ? LITERAL("expect failed") : JOIN(LITERAL("check '"), label, LITERAL("' failed"));
   const char *summary = "check failed";
   if (label == 0 || kind_of(label) == OSP_FLAT) {
     osp_span span = osp_view(what);

@@ -16,8 +16,9 @@ static instant now(void) {
   char name[HUNT_NAME_SIZE];
   instant fresh;
   klee_make_symbolic(&fresh, sizeof fresh, hunt_numbered(name, "clock.", readings++));
-  uint64_t in_order = (fresh.seconds > latest.seconds) | ((fresh.seconds == latest.seconds) &
-                                                          (fresh.nanoseconds >= latest.nanoseconds));
+  uint64_t in_order =
+      (fresh.seconds > latest.seconds) |
+      ((fresh.seconds == latest.seconds) & (fresh.nanoseconds >= latest.nanoseconds));
   klee_assume(in_order & (fresh.nanoseconds < 1000000000));
   latest = fresh;
   return fresh;

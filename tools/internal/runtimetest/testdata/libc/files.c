@@ -96,10 +96,15 @@ void compare_streams(void) {
 }
 
 void compare_files(void) {
-  static const int flags[] = {O_RDONLY, O_RDWR, O_WRONLY | O_APPEND, O_RDWR | O_CREAT,
-                              O_WRONLY | O_CREAT | O_TRUNC, O_RDWR | O_CREAT | O_EXCL};
+  static const int flags[] = {O_RDONLY,
+                              O_RDWR,
+                              O_WRONLY | O_APPEND,
+                              O_RDWR | O_CREAT,
+                              O_WRONLY | O_CREAT | O_TRUNC,
+                              O_RDWR | O_CREAT | O_EXCL};
   for (int round = 0; round < 1500; round++) {
-    int how = ANY_OF(flags), ours = MODEL(open)("data", how, 0600), theirs = open("data", how, 0600);
+    int how = ANY_OF(flags), ours = MODEL(open)("data", how, 0600),
+        theirs = open("data", how, 0600);
     CHECK(ours < 0 ? theirs < 0 && MODEL_ERRNO == errno : theirs >= 0, "flags %o", how);
     if (ours < 0 || theirs < 0) {
       continue;

@@ -57,10 +57,11 @@ void compare_printf(void) {
 
 void compare_scanf(void) {
   static const char *const directives[] = {
-      "%d", "%i",  "%u",  "%x", "%o",  "%ld",    "%hhd",   "%3d",    "%lf", "%f", "%s",
-      "%2s", "%c", "%n",  " ",  ",",   "%[a-f]", "%[^, ]", "%[]0-3]", "%%", "a"};
-  static const char *const pieces[] = {" ", " ", ",",  "-",   "0",    "12",  "7",   "a",
-                                       "%", "]", "\n", "1.5", "2e3 ", "0x1f", "inf ", "99999999999"};
+      "%d",  "%i", "%u", "%x", "%o", "%ld",    "%hhd",   "%3d",     "%lf", "%f", "%s",
+      "%2s", "%c", "%n", " ",  ",",  "%[a-f]", "%[^, ]", "%[]0-3]", "%%",  "a"};
+  static const char *const pieces[] = {" ",    " ",    ",",    "-",          "0",  "12",
+                                       "7",    "a",    "%",    "]",          "\n", "1.5",
+                                       "2e3 ", "0x1f", "inf ", "99999999999"};
   for (int round = 0; round < 40000; round++) {
     const char *text = random_pieces(pieces, COUNT(pieces), 5);
     const char *format = random_pieces(directives, COUNT(directives), 3);

@@ -48,8 +48,20 @@ void check_stops(void) {
 }
 
 double random_double(void) {
-  static const double edges[] = {0, 1, 0.5, 1.5, 2.5, 2, 10, 0x1p-1074, 0x1p-1022, 0x1p52, 0x1p53,
-                                 0x1.fffffffffffffp1023, 0x1.fffffffffffffp-2, __builtin_inf()};
+  static const double edges[] = {0,
+                                 1,
+                                 0.5,
+                                 1.5,
+                                 2.5,
+                                 2,
+                                 10,
+                                 0x1p-1074,
+                                 0x1p-1022,
+                                 0x1p52,
+                                 0x1p53,
+                                 0x1.fffffffffffffp1023,
+                                 0x1.fffffffffffffp-2,
+                                 __builtin_inf()};
   double value;
   uint64_t bits = random_bits();
   switch (below(5)) {

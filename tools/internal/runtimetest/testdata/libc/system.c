@@ -67,13 +67,15 @@ void compare_calendar(void) {
     theirs.tm_mon += (int)below(60) - 30;
     theirs.tm_mday += (int)below(200) - 100;
     ours = theirs;
-    CHECK(MODEL(timegm)(&ours) == timegm(&theirs) && ours.tm_yday == theirs.tm_yday, "%ld", instant);
+    CHECK(MODEL(timegm)(&ours) == timegm(&theirs) && ours.tm_yday == theirs.tm_yday, "%ld",
+          instant);
   }
 }
 
 void compare_getopt(void) {
-  static char *const words[] = {"-a", "-ab", "-b",     "-bx",     "-c",      "-cy",      "-z",   "-",
-                                "--", "op",  "--fast", "--file=f", "--file", "--fi", "--f", "--fast=1"};
+  static char *const words[] = {"-a",     "-ab",  "-b",  "-bx",     "-c",     "-cy",
+                                "-z",     "-",    "--",  "op",      "--fast", "--file=f",
+                                "--file", "--fi", "--f", "--fast=1"};
   static const char *const letters[] = {"ab:c::", ":ab:", "+ab:", "-ab:"};
   static const struct option options[] = {
       {"fast", no_argument, NULL, 'F'}, {"file", required_argument, NULL, 'I'}, {0}};

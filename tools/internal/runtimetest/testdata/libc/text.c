@@ -104,9 +104,23 @@ void compare_ctype(void) {
   } while (0)
 
 void compare_strtol(void) {
-  static const char *const pieces[] = {
-      " ", "-", "+", "0", "0x", "0X", "1", "7", "8", "9", "f", "Z", "00000000000000000000",
-      "922337203685477580", "1844674407370955161", "fffffffffffffff", "777777777777777777777"};
+  static const char *const pieces[] = {" ",
+                                       "-",
+                                       "+",
+                                       "0",
+                                       "0x",
+                                       "0X",
+                                       "1",
+                                       "7",
+                                       "8",
+                                       "9",
+                                       "f",
+                                       "Z",
+                                       "00000000000000000000",
+                                       "922337203685477580",
+                                       "1844674407370955161",
+                                       "fffffffffffffff",
+                                       "777777777777777777777"};
   static const int bases[] = {0, 0, 10, 10, 16, 8, 2, 7, 36, 1, 37};
   for (int round = 0; round < 60000; round++) {
     const char *text = random_pieces(pieces, COUNT(pieces), 4);
@@ -117,9 +131,31 @@ void compare_strtol(void) {
 }
 
 void compare_strtod(void) {
-  static const char *const pieces[] = {
-      " ", "-", "+", "0", "0x", ".", ".", "1", "5", "9", "e", "E-", "p", "a", "inf", "inity", "nan",
-      "()", "(", "308", "324", "00000000", "9007199254740993", "17976931348623158", "4940656458412"};
+  static const char *const pieces[] = {" ",
+                                       "-",
+                                       "+",
+                                       "0",
+                                       "0x",
+                                       ".",
+                                       ".",
+                                       "1",
+                                       "5",
+                                       "9",
+                                       "e",
+                                       "E-",
+                                       "p",
+                                       "a",
+                                       "inf",
+                                       "inity",
+                                       "nan",
+                                       "()",
+                                       "(",
+                                       "308",
+                                       "324",
+                                       "00000000",
+                                       "9007199254740993",
+                                       "17976931348623158",
+                                       "4940656458412"};
   for (int round = 0; round < 30000; round++) {
     char *text = random_pieces(pieces, COUNT(pieces), 6);
     double value = random_double();

@@ -28,7 +28,8 @@ static osp_value bits(double number) {
 }
 
 static void strings_follow_the_rules(void) {
-  static const char *const pieces[] = {"-", "+", "0", "7", "8", "x", "0000000000", "922337203685477580"};
+  static const char *const pieces[] = {"-", "+", "0",          "7",
+                                       "8", "x", "0000000000", "922337203685477580"};
   for (int round = 0; round < 5000; round++) {
     subject = round % 2 ? random_text("aab, \t\xe9", 8) : random_pieces(pieces, COUNT(pieces), 3);
 #define APPLY(name) rule_##name(T(subject));
@@ -145,7 +146,8 @@ static void maps(void) {
 }
 
 static void json(void) {
-  osp_value document = payload(osp_json_parse(T(" {\"a\": [1.50, {\"b\": \"\\u00e9\\n\"}, null]}")));
+  osp_value document =
+      payload(osp_json_parse(T(" {\"a\": [1.50, {\"b\": \"\\u00e9\\n\"}, null]}")));
   GIVES("1.50", osp_json_get(document, T("a[0]")));
   GIVES("\xc3\xa9\n", osp_json_get(document, T("a[1].b")));
   GIVES("null", osp_json_get(document, T("a[2]")));
@@ -153,8 +155,8 @@ static void json(void) {
   REQUIRE(osp_json_length(document, T("a")) == 3 && osp_json_length(document, T("")) == 1);
   REQUIRE(!failed(osp_json_free(document)) && failed(osp_json_free(document)));
 
-  static const char *const only_lenient[] = {"01", "1.", "-", "\"\\q\"", "\"\\ud800\"", "\"\t\"",
-                                             "\"\xff\"", "{\"a\":1,\"a\":2}"};
+  static const char *const only_lenient[] = {
+      "01", "1.", "-", "\"\\q\"", "\"\\ud800\"", "\"\t\"", "\"\xff\"", "{\"a\":1,\"a\":2}"};
   for (size_t i = 0; i < COUNT(only_lenient); i++) {
     subject = only_lenient[i];
     REQUIRE(!failed(osp_json_parse(T(subject))) && failed(osp_json_parse_strict(T(subject))));
@@ -172,7 +174,8 @@ static void json(void) {
 }
 
 static void add_random_json(char *text, int depth) {
-  static const char *const scalars[] = {"0", "-12", "1.5e+3", "true", "false", "null", "\"\"", "\"x ]\""};
+  static const char *const scalars[] = {"0",     "-12",  "1.5e+3", "true",
+                                        "false", "null", "\"\"",   "\"x ]\""};
   static const char *const keys[] = {"\"a\":", "\"b\" :", "\"ab\": ", "\"\":"};
   uint64_t kind = depth == 0 ? 0 : below(4);
   strcat(text, kind == 0 ? ANY_OF(scalars) : kind == 1 ? "[" : "{");

@@ -114,6 +114,7 @@ int one_path_printing(void) {
 
 int one_path_searching(void) {
   osp_value line = osp_input(), word = text_of("needle");
-  return (int)(osp_contains(line, word) + osp_ends_with(line, word) + osp_string_compare(line, word) +
+  return (int)(osp_contains(line, word) + osp_ends_with(line, word) +
+               osp_string_compare(line, word) +
                osp_string_equals(osp_to_lower_case(line), osp_input()));
 }
