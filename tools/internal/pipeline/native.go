@@ -81,7 +81,7 @@ func BuildNative(ctx context.Context, tools toolchain.Toolchain, opts NativeOpti
 		args = append(args, "-x", "assembler", "-")
 		stdin = fmt.Appendf(nil, inputBytesAssembly, opts.InputBytes)
 	}
-	_, err = invocation{tool: "clang", args: args, stdin: stdin}.run(ctx, tools)
+	_, err = invocation{tool: "clang", args: args, stdin: stdin, tmp: scratch}.run(ctx, tools)
 	return blameProgram(err)
 }
 

@@ -12,6 +12,7 @@ package pipeline
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,6 +77,7 @@ type invocation struct {
 	args  []string
 	dir   string
 	stdin []byte
+	tmp   string // a folder for its temporary files, which it leaves behind if it is stopped
 }
 
 // run returns what the tool printed on standard output.
@@ -84,7 +86,7 @@ func (in invocation) run(ctx context.Context, tools toolchain.Toolchain) ([]byte
 	stderr := &proc.Tail{Size: 64 << 10}
 	cmd := proc.Command(ctx, 0, tools.Bin(in.tool), in.args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = in.dir, bytes.NewReader(in.stdin), &stdout, stderr
-	cmd.Env = []string{"TMPDIR=" + os.TempDir()}
+	cmd.Env = []string{"TMPDIR=" + cmp.Or(in.tmp, os.TempDir())}
 	err := proc.Run(cmd)
 	var exit *exec.ExitError
 	switch {
