@@ -47,6 +47,8 @@ func (e *Expr) Refine(r, a, b, c *Facts) bool {
 		}
 	case OpEq, OpUlt, OpSlt:
 		return !r.IsExact() || refineComparison(e.op, r.UMin == 1, a, b, width)
+	case OpSAddOverflow:
+		return r.UMin == 0 || a.refineOverflowing(b, width) && b.refineOverflowing(a, width)
 	default:
 		return true
 	}
@@ -227,6 +229,19 @@ func (f *Facts) refineDividend(op Op, r, divisor *Facts, width int) {
 			}
 		}
 	}
+}
+
+// refineOverflowing learns that the signed sum of f and other does not fit.
+func (f *Facts) refineOverflowing(other *Facts, width int) bool {
+	limits := Anything(width)
+	up, down := addWraps(f.SMax, other.SMax, width) > 0, addWraps(f.SMin, other.SMin, width) < 0
+	switch {
+	case up && !down:
+		f.SMin = max(f.SMin, limits.SMax-other.SMax+1)
+	case down && !up:
+		f.SMax = min(f.SMax, limits.SMin-other.SMin-1)
+	}
+	return (up || down) && f.Tighten(width)
 }
 
 func refineComparison(op Op, holds bool, a, b *Facts, width int) bool {

@@ -31,6 +31,14 @@ func (ed *editor) repair(pr *problem, moves int) bool {
 		budget := 16 + min(len(pr.Nodes), 2000)
 		ed.fuel, ed.wander = budget, ed.move > 4 && ed.below(3) == 0
 		ed.aim(broken, expr.True.Facts())
+		if ed.move%2 == 0 {
+			// One edit can break a constraint for each byte, as a longer length does.
+			for _, root := range ed.roots {
+				if ed.Values[root] == 0 {
+					ed.aim(root, expr.True.Facts())
+				}
+			}
+		}
 		ed.steps += uint64(len(pr.Nodes) + 20*(budget-ed.fuel))
 	}
 }
