@@ -232,12 +232,25 @@ func (l *lane) isEmpty(size value, pointers ...value) bool {
 	return false
 }
 
+// anchor forks on where a range of symbolic size starts, if that has few values. Otherwise ranges that
+// follow each other would put the sum of all their sizes into every later condition.
+func (l *lane) anchor(at place, size value) place {
+	const fewStarts = 32
+	if at.symbolic == nil || size.Expr == nil {
+		return at
+	}
+	if lo, hi := l.Bounds(at.symbolic); hi-lo < fewStarts {
+		at.offset, at.symbolic = l.Concretize(at.symbolic), nil
+	}
+	return at
+}
+
 func (l *lane) copyMemory(to, from, size value, mayOverlap bool) {
 	if size = l.length(size); l.isEmpty(size, to, from) {
 		return
 	}
 	source := l.resolve(from, size, reading)
-	target := l.resolve(to, size, writing)
+	target := l.anchor(l.resolve(to, size, writing), size)
 	if !mayOverlap && source.object.Base == target.object.Base { // a struct may be assigned to itself
 		a, b, n := source.term(), target.term(), size.Term(64)
 		apart := expr.Or(expr.Ule(expr.Add(a, n), b), expr.Ule(expr.Add(b, n), a))
@@ -273,7 +286,7 @@ func (l *lane) fillMemory(to, with, size value) {
 	if size = l.length(size); l.isEmpty(size, to) {
 		return
 	}
-	at, b := l.resolve(to, size, writing), memory.Partly(with.Term(8), with.Undef&0xff)
+	at, b := l.anchor(l.resolve(to, size, writing), size), memory.Partly(with.Term(8), with.Undef&0xff)
 	if size.Expr == nil && at.symbolic == nil {
 		l.Charge(min(size.Bits, 1<<24) / bytesPerStep)
 		l.state.memory.Fill(at.object, at.offset, size.Bits, b)

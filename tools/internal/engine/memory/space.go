@@ -196,9 +196,10 @@ func (s *Space) Allocate(r Request) *Object {
 		o.blank = concrete
 	}
 	o.head.reset(min(o.Capacity, chunkSize), o.blank)
-	if r.Kind == Heap {
+	switch r.Kind {
+	case Heap:
 		s.heapBlocks++
-	} else if r.Kind == Stack {
+	case Stack:
 		o.link, s.stackTop = s.stackTop, int32(slotOf(o.Base))
 		s.StackDepth++
 		s.StackBytes += o.Size
