@@ -101,7 +101,7 @@ def hunt_providers(ctx, report, modules, runs, ir, replay_request, replay_inputs
         HuntInfo(files = depset(report.all), html = report.html, json = report.json, modules = depset(modules), sarif = report.sarif, witnesses = report.witnesses),
         OutputGroupInfo(bitcode = modules, engine = runs, ir = ir, report = [report.html, report.json, report.sarif, report.txt], witnesses = [report.witnesses]),
         ReplayInfo(request = replay_request | {"Report": folder}, inputs = depset(report.all, transitive = [replay_inputs])),
-        coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["deps"]),
+        coverage_common.instrumented_files_info(ctx, dependency_attributes = ["covered", "deps"]),
     ]
 
 def hunt_test_rule(implementation, description, private_attrs = {}):
@@ -109,6 +109,7 @@ def hunt_test_rule(implementation, description, private_attrs = {}):
         doc = description.doc,
         implementation = implementation,
         attrs = declare(description.attributes) | BUILDER_ATTRS | LAUNCHER_ATTRS | RUNTIME_ATTRS | private_attrs | {
+            "covered": attr.label(),
             "engine": attr.label(providers = [platform_common.ToolchainInfo]),
             "shards": attr.int(),
             "_lcov_merger": attr.label(default = configuration_field("coverage", "output_generator"), cfg = "exec", executable = True),
@@ -131,6 +132,12 @@ _hunt_replay = rule(
     toolchains = [LLVM_TOOLCHAIN],
 )
 
+# Bazel leaves a test's own sources out of coverage, but those of a hunt test are the program.
+_hunted_sources = rule(
+    implementation = lambda ctx: [coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"])],
+    attrs = {"srcs": attr.label_list(allow_files = True)},
+)
+
 def hunt_test_macro(test_rule, name, shard_count = 0, hunt_engine = "", **kwargs):
     """Declares a hunt test and its replay target.
 
@@ -145,5 +152,6 @@ def hunt_test_macro(test_rule, name, shard_count = 0, hunt_engine = "", **kwargs
         fail("hunt_engine must be builtin or klee, not '{}'".format(hunt_engine))
     if "timeout" not in kwargs:
         kwargs.setdefault("size", "small")
-    test_rule(name = name, shards = shard_count, engine = _ENGINES.get(hunt_engine), **kwargs)
+    _hunted_sources(name = name + ".sources", srcs = kwargs.get("srcs"), testonly = True, tags = ["manual"], visibility = ["//visibility:private"])
+    test_rule(name = name, covered = name + ".sources", shards = shard_count, engine = _ENGINES.get(hunt_engine), **kwargs)
     _hunt_replay(name = name + ".replay", hunt = name, testonly = True, tags = ["manual"], visibility = kwargs.get("visibility"))
