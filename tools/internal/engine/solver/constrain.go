@@ -84,38 +84,65 @@ func (s *Solver) restrict(d *draft, id uint32, values expr.ByteSet) bool {
 	return true
 }
 
-// assert splits a condition into the smallest parts that must each hold.
+// splitSteps bounds the work of adding the parts of one condition separately.
+const splitSteps = 200_000
+
+// assert splits a condition into the smallest parts that must each hold, and
+// lets each profit from those before it.
 func (s *Solver) assert(d *draft, cond *expr.Expr, side bool) bool {
+	if !side {
+		cond = expr.Not(cond)
+	}
+	s.memo.Reset()
+	parts := s.conjuncts(nil, cond)
+	rest, deadline := expr.True, s.steps+splitSteps
+	for i, part := range parts {
+		if i > 0 && !isByteTest(part) {
+			if s.steps > deadline {
+				rest = expr.And(rest, part)
+				continue
+			}
+			part = s.Simplify(d.Path, part)
+		}
+		if !s.assertWhole(d, part) {
+			return false
+		}
+	}
+	return s.assertWhole(d, rest)
+}
+
+func (s *Solver) conjuncts(parts []*expr.Expr, cond *expr.Expr) []*expr.Expr {
+	if _, seen := s.memo.Get(cond.Hash()); seen {
+		return parts
+	}
+	s.memo.Put(cond.Hash(), 0)
+	s.steps += simplifySteps
 	a, b, _ := cond.Operands()
 	switch op := cond.Op(); {
-	case op == expr.OpConst:
-		return (cond.Value() == 1) == side
 	case isByteTest(cond):
-		id, _ := cond.OnlyInput()
-		return s.restrict(d, id, oriented(cond.Truth(), side))
-	case op == expr.OpNot:
-		return s.assert(d, a, !side)
-	case op == expr.OpAnd && side, op == expr.OpOr && !side:
-		return s.assert(d, a, side) && s.assertAfter(d, b, side)
-	case op == expr.OpEq && side && a.Op() == expr.OpConcat && b.IsConst():
+	case op == expr.OpAnd:
+		return s.conjuncts(s.conjuncts(parts, a), b)
+	case op == expr.OpNot && a.Op() == expr.OpOr:
+		x, y, _ := a.Operands()
+		return s.conjuncts(s.conjuncts(parts, expr.Not(x)), expr.Not(y))
+	case op == expr.OpEq && a.Op() == expr.OpConcat && b.IsConst():
 		high, low, _ := a.Operands()
-		return s.assert(d, expr.Eq(high, expr.Extract(b, low.Width(), high.Width())), true) &&
-			s.assert(d, expr.Eq(low, expr.Trunc(b, low.Width())), true)
+		parts = s.conjuncts(parts, expr.Eq(high, expr.Extract(b, low.Width(), high.Width())))
+		return s.conjuncts(parts, expr.Eq(low, expr.Trunc(b, low.Width())))
 	}
-	return s.assertWhole(d, cond, side)
+	return append(parts, cond)
 }
 
-// assertAfter lets a conjunct profit from those before it.
-func (s *Solver) assertAfter(d *draft, cond *expr.Expr, side bool) bool {
-	if !isByteTest(cond) {
-		cond = s.Simplify(d.Path, cond)
+func (s *Solver) assertWhole(d *draft, cond *expr.Expr) bool {
+	if cond.IsConst() {
+		return cond.Value() == 1
 	}
-	return s.assert(d, cond, side)
-}
-
-func (s *Solver) assertWhole(d *draft, cond *expr.Expr, side bool) bool {
+	if isByteTest(cond) {
+		id, _ := cond.OnlyInput()
+		return s.restrict(d, id, *cond.Truth())
+	}
 	earlierTerms, touched := d.terms, len(s.touched)
-	if !s.learn(d, cond, expr.Bool(side).Facts(), learnDepth) {
+	if !s.learn(d, cond, expr.True.Facts(), learnDepth) {
 		return false
 	}
 	if len(s.touched) > touched {
@@ -125,11 +152,8 @@ func (s *Solver) assertWhole(d *draft, cond *expr.Expr, side bool) bool {
 		view.terms = earlierTerms
 		if rest := s.Simplify(&view, cond); rest.IsConst() || isByteTest(rest) {
 			d.terms = earlierTerms
-			return s.assert(d, rest, side)
+			return s.assertWhole(d, rest)
 		}
-	}
-	if !side {
-		cond = expr.Not(cond)
 	}
 	start := len(s.touched)
 	s.memo.Reset()

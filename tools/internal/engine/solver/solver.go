@@ -262,7 +262,7 @@ func oriented(truth *expr.ByteSet, side bool) expr.ByteSet {
 // What each kind of work is charged, in steps.
 const (
 	byteTestSteps = 4
-	simplifySteps = 6  // for each node
+	simplifySteps = 10 // for each node
 	searchSteps   = 40 // for each node of a problem
 	z3StartSteps  = 1_000_000
 	z3GateSteps   = 100
