@@ -66,12 +66,12 @@ func apply(op Op, width int, aux uint64, table *Table, a, b, c *Expr) *Expr {
 	}
 	e := &Expr{
 		op: op, width: int32(width), aux: aux, table: table, a: a, b: b, c: c,
-		hash: hash, narrowing: narrowing, inputs: inputs, first: a.first, last: a.last, size: a.size + 1,
+		hash: hash, narrowing: narrowing, inputs: inputs, first: a.first, last: a.last, size: min(a.size+1, maxSize), depth: a.depth + 1,
 	}
 	for _, operand := range [...]*Expr{b, c} {
 		if operand != nil {
 			e.first, e.last = min(e.first, operand.first), max(e.last, operand.last)
-			e.size = min(e.size+operand.size, maxSize)
+			e.size, e.depth = min(e.size+operand.size, maxSize), max(e.depth, operand.depth+1)
 		}
 	}
 	if width > 64 {
@@ -83,6 +83,9 @@ func apply(op Op, width int, aux uint64, table *Table, a, b, c *Expr) *Expr {
 	}
 	if e.facts.IsExact() {
 		return remember(hash, narrowing, Const(e.facts.UMin, width))
+	}
+	if e.TooDeep() {
+		return remember(hash, narrowing, e)
 	}
 	if folded := fold(e); folded != nil {
 		if narrowing != 0 {

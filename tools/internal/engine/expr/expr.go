@@ -87,6 +87,7 @@ type Expr struct {
 	inputs      uint64 // bit id%64 is set for each input below
 	first, last uint32 // the least and greatest input id below
 	size        uint32 // nodes as a tree, saturating
+	depth       uint32
 	table       *Table
 	facts       Facts
 }
@@ -137,6 +138,12 @@ func (e *Expr) OnlyInput() (id uint32, ok bool) { return e.first, e.first == e.l
 
 // Size returns the number of nodes that e has as a tree, up to about 2^30.
 func (e *Expr) Size() int { return int(e.size) }
+
+// MaxDepth is the greatest depth to which it is safe to recurse.
+const MaxDepth = 200_000
+
+// TooDeep reports whether e is nested more deeply than MaxDepth. Such an expression is not folded.
+func (e *Expr) TooDeep() bool { return e.depth > MaxDepth }
 
 // Same reports whether a and b have the same structure.
 func Same(a, b *Expr) bool { return a.hash == b.hash }

@@ -9,12 +9,19 @@ import (
 // extend adds the side of q that the model of p already takes.
 func (s *Solver) extend(p *Path, q *question, side bool) *Path {
 	d := p.draft()
-	s.constrain(&d, q, side)
+	if q.simple.TooDeep() {
+		s.pin(&d, q.simple)
+	} else {
+		s.constrain(&d, q, side)
+	}
 	return d.Path
 }
 
 // satisfy adds the side of q that the model of p does not take, and looks for another model.
 func (s *Solver) satisfy(p *Path, q *question, side bool) (*Path, Result) {
+	if q.simple.TooDeep() {
+		return nil, Unknown
+	}
 	d := p.draft()
 	if !s.constrain(&d, q, side) {
 		return nil, Unsat

@@ -260,6 +260,23 @@ func TestOrderingsAreCountedExactly(t *testing.T) {
 	}
 }
 
+func TestTooDeepAConditionIsUnknown(t *testing.T) {
+	s := NewShared(Config{}).NewSolver()
+	p, _ := Root().NewBytes(2, []byte{3, 1})
+	x := Object{Size: 2}.value()
+	hash, want := x, uint16(259)
+	for range expr.MaxDepth {
+		hash, want = expr.Xor(expr.Mul(hash, expr.Const(31, 16)), x), want*31^259
+	}
+	fork := s.Branch(p, expr.Eq(hash, expr.Const(uint64(want), 16)))
+	if !fork.Unknown || fork.True == nil || fork.False != nil {
+		t.Fatalf("got %+v", fork)
+	}
+	if value, unique := s.Unique(fork.True, x); value != 259 || !unique {
+		t.Errorf("the side that was taken allows inputs that may not take it: %d, unique %v", value, unique)
+	}
+}
+
 func TestManyInputsKeepTheirValues(t *testing.T) {
 	s := NewShared(Config{}).NewSolver()
 	p, _ := Root().NewBytes(70000, nil)

@@ -5,7 +5,7 @@ import "rules_hunt/tools/internal/engine/expr"
 // Simplify folds e with what p knows, with no search. The result equals e on p
 // and on the paths that extend p, and must not be used on any other.
 func (s *Solver) Simplify(p *Path, e *expr.Expr) *expr.Expr {
-	if e.InputMask()&p.narrowed == 0 {
+	if e.InputMask()&p.narrowed == 0 || e.TooDeep() {
 		return e
 	}
 	s.memo.Reset()
@@ -94,6 +94,9 @@ func (s *Solver) Bounds(p *Path, e *expr.Expr) (lo, hi uint64) {
 func (s *Solver) Eval(p *Path, e *expr.Expr) uint64 {
 	if e.Width() > 64 {
 		e = expr.Trunc(e, 64)
+	}
+	if e.TooDeep() {
+		return s.evalDeep(p, e, nil)
 	}
 	s.memo.Reset()
 	s.evaluated = s.evaluated[:0]

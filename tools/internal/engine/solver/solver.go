@@ -175,6 +175,8 @@ func (s *Solver) Assume(p *Path, cond *expr.Expr) (*Path, Result) {
 		return p, Sat
 	case q.forced:
 		return nil, Unsat
+	case q.simple.TooDeep():
+		return nil, Unknown
 	case q.side:
 		return s.extend(p, &q, true), Sat
 	}

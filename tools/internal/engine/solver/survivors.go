@@ -70,7 +70,7 @@ func (t *survivors) addInput(id uint32, values *expr.ByteSet) {
 // sortRows returns the survivors on p for which cond is false and true. It
 // fails if the table does not cover cond, or if a search would be cheaper.
 func (s *Solver) sortRows(p *Path, t *survivors, cond *expr.Expr) (sides [2][]uint64, ok bool) {
-	if t == nil || !t.mayCover(cond) {
+	if t == nil || cond.TooDeep() || !t.mayCover(cond) {
 		return sides, false
 	}
 	pr := &s.problem
