@@ -146,13 +146,25 @@ func (t *Target) Replayer(tools toolchain.Toolchain) *pipeline.Replayer {
 
 // BuildFuzzer links the target with libFuzzer, ASan and UBSan. It uses the tools of BuildNative.
 func (t *Target) BuildFuzzer(ctx context.Context, tools toolchain.Toolchain, out string) error {
+	module, err := os.Stat(t.path(targetModule))
+	if err != nil {
+		return err
+	}
+	flags := []string{coverageFlag}
+	if module.Size() <= largestOptimised {
+		flags = append(flags, "-O1")
+	}
 	library := filepath.Join(tools.LLVM, "lib", "clang", "19", "lib", "linux", "libclang_rt.fuzzer_no_main-x86_64.a")
 	return pipeline.BuildNative(ctx, tools, pipeline.NativeOptions{
 		Inputs:    []string{t.path(targetModule), t.path(fuzzerDriver), library},
 		Sanitizer: pipeline.Address, NoHarness: true, AllowUndefined: true, InputBytes: t.InputBytes,
-		Wrap: fuzzimport.FuzzerWrap, Flags: fuzzerFlags, Out: out,
+		Wrap: fuzzimport.FuzzerWrap, Flags: flags, Out: out,
 	})
 }
 
-// fuzzerFlags leave out libFuzzer's measure of stack depth, which changes with the environment.
-var fuzzerFlags = []string{"-O1", "-fsanitize-coverage=inline-8bit-counters,indirect-calls,trace-cmp,pc-table"}
+const (
+	// coverageFlag leaves out libFuzzer's measure of stack depth, which changes with the environment.
+	coverageFlag = "-fsanitize-coverage=inline-8bit-counters,indirect-calls,trace-cmp,pc-table"
+	// largestOptimised is in bytes of bitcode. Past it, optimising takes longer than it saves in a short hunt.
+	largestOptimised = 256 << 10
+)
