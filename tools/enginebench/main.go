@@ -27,6 +27,7 @@ var (
 	runs     = pflag.Int("runs", 3, "take the fastest of this many runs, for both engines")
 	limit    = pflag.Duration("limit", 2*time.Minute, "the time limit of one run")
 	extra    = pflag.StringArray("symex-flag", nil, "a further flag for the built-in engine")
+	scaling  = pflag.Bool("scaling", false, "measure the interpreter, two workers and a million paths instead")
 	peerFile = pflag.String("klee-results", "", "keep KLEE's results in this file and reuse them; for tuning, not for publishing")
 )
 
@@ -66,12 +67,15 @@ func run() error {
 	}
 	defer os.RemoveAll(scratch)
 	programs := pflag.Args()
-	if len(programs) == 0 {
+	if len(programs) == 0 || *scaling {
 		if programs, err = bench.Unpack(scratch); err != nil {
 			return err
 		}
 	}
 	c := contest{Rig: tools, scratch: scratch, peers: map[string]peer{}}
+	if *scaling {
+		return c.scale()
+	}
 	if err := c.loadPeers(); err != nil {
 		return err
 	}
