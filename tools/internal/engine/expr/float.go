@@ -59,14 +59,8 @@ func FRound(a *Expr, mode Rounding) *Expr {
 	return apply(OpFRound, a.Width(), uint64(mode), nil, a, nil, nil)
 }
 
-// FNeg flips the sign.
-func FNeg(a *Expr) *Expr { return Xor(a, like(a, FormatOf(a.Width()).Sign)) }
-
 // FAbs clears the sign.
 func FAbs(a *Expr) *Expr { return And(a, like(a, ^FormatOf(a.Width()).Sign)) }
-
-// FCopySign returns a with the sign of b.
-func FCopySign(a, b *Expr) *Expr { return Concat(signBit(b), Trunc(a, a.Width()-1)) }
 
 // FIsNaN reports whether a is a NaN.
 func FIsNaN(a *Expr) *Expr { return Ugt(FAbs(a), like(a, FormatOf(a.Width()).Infinity)) }

@@ -3,6 +3,7 @@ package solver
 import (
 	"flag"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"testing"
@@ -19,6 +20,12 @@ func modelOf(p *Path) []byte {
 		_, model[id] = p.cell(uint32(id))
 	}
 	return model
+}
+
+// onlyValue returns the value of e in the model, and whether e can have no other.
+func onlyValue(s *Solver, p *Path, e *expr.Expr) (uint64, bool) {
+	value := s.EvalConst(p, e)
+	return value.Value(), s.Check(p, expr.Ne(e, value)) == Unsat
 }
 
 // smallWorld returns a path whose inputs have few values, and all its models.
@@ -112,9 +119,10 @@ func checkValues(t *testing.T, where string, s *Solver, p *Path, models [][]byte
 		}
 		values = append(values, value)
 	}
-	least, _ := s.Min(p, e)
-	greatest, _ := s.Max(p, e)
-	if _, unique := s.Unique(p, e); least != slices.Min(values) || greatest != slices.Max(values) || unique != (least == greatest) {
+	low, _ := s.minimise(p, e, math.MaxUint64)
+	high, _ := s.minimise(p, expr.Not(e), math.MaxUint64)
+	least, greatest := s.Eval(low, e), s.Eval(high, e)
+	if _, unique := onlyValue(s, p, e); least != slices.Min(values) || greatest != slices.Max(values) || unique != (least == greatest) {
 		t.Fatalf("%s: %v spans %#x to %#x, not %#x to %#x", where, e, slices.Min(values), slices.Max(values), least, greatest)
 	}
 }
@@ -272,7 +280,7 @@ func TestTooDeepAConditionIsUnknown(t *testing.T) {
 	if !fork.Unknown || fork.True == nil || fork.False != nil {
 		t.Fatalf("got %+v", fork)
 	}
-	if value, unique := s.Unique(fork.True, x); value != 259 || !unique {
+	if value, unique := onlyValue(s, fork.True, x); value != 259 || !unique {
 		t.Errorf("the side that was taken allows inputs that may not take it: %d, unique %v", value, unique)
 	}
 }
@@ -286,10 +294,10 @@ func TestManyInputsKeepTheirValues(t *testing.T) {
 		p, _ = s.Assume(p, exprtest.Apply("=", exprtest.Input(int(id)), exprtest.Const(big.NewInt(int64(id%251+1)), 8)).Expr)
 	}
 	for _, id := range ids {
-		if value, unique := s.Unique(p, expr.Input(id)); !unique || value != uint64(id%251+1) {
+		if value, unique := onlyValue(s, p, expr.Input(id)); !unique || value != uint64(id%251+1) {
 			t.Errorf("input %d is %d, unique %v", id, value, unique)
 		}
-		if _, unique := s.Unique(root, expr.Input(id)); unique {
+		if _, unique := onlyValue(s, root, expr.Input(id)); unique {
 			t.Errorf("input %d changed on the parent path", id)
 		}
 	}

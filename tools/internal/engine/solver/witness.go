@@ -204,3 +204,29 @@ func mostReadable(values *expr.ByteSet) uint8 {
 	}
 	return 0
 }
+
+// minimise returns an extension of p in whose model e is least. It gives up once s.steps passes the deadline.
+func (s *Solver) minimise(p *Path, e *expr.Expr, deadline uint64) (*Path, Result) {
+	lo, _ := s.Bounds(p, e)
+	hi := s.Eval(p, e)
+	// Gallop up from the lower bound, since the least value is usually near it.
+	for reach := uint64(0); lo < hi; reach = min(reach, 1<<40)<<2 | 3 {
+		if s.steps > deadline {
+			return p, Unknown
+		}
+		middle := lo + (hi-lo-1)/2
+		if reach < 1<<40 {
+			middle = min(middle, lo+min(reach, hi-lo))
+		}
+		next, found := s.Assume(p, expr.Ule(e, expr.Const(middle, e.Width())))
+		switch found {
+		case Sat:
+			p, hi = next, s.Eval(next, e)
+		case Unsat:
+			lo = middle + 1
+		default:
+			return p, Unknown
+		}
+	}
+	return p, Sat
+}
