@@ -87,7 +87,9 @@ func TestConsumers(t *testing.T) {
 	})
 	t.Run("with the user's own LLVM", func(t *testing.T) {
 		second.edit(t, "MODULE.bazel", "", fmt.Sprintf("use_extension(\"@rules_hunt//rules:extensions.bzl\", \"hunt\").llvm(path = %q)\n", llvm[0]))
-		huntBoth(t, second)
+		if counts := countByMnemonic(second.build(t, "test", "//:door_hunt")); counts["HuntRuntime"] == 0 || counts["HuntReplay"] == 0 {
+			t.Errorf("the new toolchain did not rebuild everything: %v", counts)
+		}
 	})
 }
 
