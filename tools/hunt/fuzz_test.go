@@ -82,7 +82,7 @@ func TestReplayOfASequence(t *testing.T) {
 func TestFidelity(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "t.c", checkedRead, "corpus/1", "R1", "corpus/2", "R12", "corpus/3", "",
-		"cache.c", "void *cache;\n"+fuzzTarget("if (size == 2) cache = malloc(1);"))
+		"cache.c", "void *cache;\n"+fuzzTarget("if (size == 2 && !cache) cache = malloc(1);"))
 	u.hunt(exitClean, "fidelity", "t.c", "--corpus", "corpus", "--fault", "t.c|size < 3 || data|size < 2 || data").says(
 		"unmodified: 3 inputs, 3 agree, 0 disagree, 0 not covered; failures: original 0, native 0, engine 0",
 		"3 inputs, 3 agree, 0 disagree, 0 not covered; failures: original 1, native 1, engine 1")
