@@ -145,5 +145,6 @@ func (p *Plan) Roots() []string {
 var (
 	HuntWrap   = []string{"main", "exit", "_exit", "_Exit", "malloc", "calloc", "realloc", "memalign", "aligned_alloc", "free"}
 	ReplayWrap = slices.Concat(HuntWrap, []string{"posix_memalign", "strdup", "strndup"})
-	FuzzerWrap = slices.Concat(ReplayWrap, []string{DefaultInit})
+	// libFuzzer leaves through _Exit when it is interrupted, which is no failure of the target.
+	FuzzerWrap = append(slices.DeleteFunc(slices.Clone(ReplayWrap), func(name string) bool { return name == "_Exit" }), DefaultInit)
 )
