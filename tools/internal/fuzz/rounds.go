@@ -35,7 +35,7 @@ const (
 func (h *hunt) alternate(ctx context.Context, f *fuzzer) error {
 	steps, runs := uint64(firstSteps), uint64(0)
 	nextRuns := uint64(firstSteps / stepsPerRun)
-	if h.Target.Engine == pipeline.KLEE {
+	if h.Engine == pipeline.KLEE {
 		steps /= kleeSlowdown
 	}
 	left := h.MaxSteps
