@@ -18,9 +18,10 @@ type setting struct {
 	Flags []string
 }
 
+// The plain setting is first: it gives the errors, and a time to beat for one that may never finish.
 var kleeSettings = []setting{
-	{"STP, optimize", []string{"--solver-backend=stp", "--use-forked-solver=false", "--optimize"}},
 	{"STP", []string{"--solver-backend=stp", "--use-forked-solver=false"}},
+	{"STP, optimize", []string{"--solver-backend=stp", "--use-forked-solver=false", "--optimize"}},
 	{"Z3", []string{"--solver-backend=z3"}},
 }
 

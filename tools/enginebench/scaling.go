@@ -24,7 +24,7 @@ var (
 
 var experiments = []experiment{
 	{"`concrete.c`", "concrete.c", nil, false, nil},
-	{"`concrete.c`, KLEE without `--optimize`", "concrete.c", nil, true, kleeSettings[1].Flags},
+	{"`concrete.c`, KLEE without `--optimize`", "concrete.c", nil, true, kleeSettings[0].Flags},
 	{"`glob.c` one byte longer, one worker", "glob.c", longerPattern, false, []string{"--workers=1"}},
 	{"`glob.c` one byte longer, two workers", "glob.c", longerPattern, false, []string{"--workers=2"}},
 	{"`forks.c`, unmerged", "forks.c", nil, false, []string{"--merge=off"}},
