@@ -172,3 +172,20 @@ osp_value osp_list_sort(osp_value ints) { return sort(AS(osp_list, ints), smalle
 osp_value osp_list_sort_strings(osp_value strings) {
   return sort(AS(osp_list, strings), smaller_string);
 }
+
+// A host keeps GPU buffers as lists.
+osp_value osp_from_gpu(osp_value buffer) { return buffer; }
+osp_value osp_gpu_device(void) { return LITERAL("host"); }
+
+osp_value osp_gpu_get(osp_value buffer, osp_value index) {
+  return index < osp_list_length(buffer) ? osp_success(osp_list_at_scalar(buffer, index))
+                                         : FAILURE("gpuGet: index out of bounds");
+}
+
+osp_value osp_gpu_iota(osp_value length) {
+  osp_list *buffer = AS(osp_list, osp_list_new(pick(length > INT64_MAX / 8, 0, length)));
+  for (uint64_t i = 0; i < buffer->length; i++) {
+    buffer->items[i] = i;
+  }
+  return WORD(buffer);
+}

@@ -125,6 +125,12 @@ osp_value osp_list_reverse(osp_value list);
 osp_value osp_list_sort(osp_value ints);
 osp_value osp_list_sort_strings(osp_value strings);
 
+// GPU buffers.
+osp_value osp_from_gpu(osp_value buffer);
+osp_value osp_gpu_get(osp_value buffer, osp_value index);
+osp_value osp_gpu_iota(osp_value length);
+osp_value osp_gpu_device(void);
+
 // Maps, keyed by string.
 osp_value osp_map_empty(void);
 osp_value osp_map_length(osp_value map);
