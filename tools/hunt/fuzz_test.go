@@ -79,6 +79,13 @@ func TestReplayOfASequence(t *testing.T) {
 	u.hunt(exitFault, "replay", "t.c", "--stateful=2", "--sequence", "a", "b").says("a, b: native fail", "engine fail (abort at t.c:6)")
 }
 
+func TestReplayFollowsANumberThroughSprintf(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "short", "\x09", "long", "{", "t.c", "#include <stdio.h>\n"+
+		fuzzTarget("char text[8];\nif (size == 1 && sprintf(text, \"%d\", data[0]) == 3 && text[1] == '2') abort();"))
+	u.hunt(exitFault, "replay", "t.c", "short", "long").says("short: native pass; engine pass", "engine fail (abort at t.c:7)")
+}
+
 func TestFidelity(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "t.c", checkedRead, "corpus/1", "R1", "corpus/2", "R12", "corpus/3", "",

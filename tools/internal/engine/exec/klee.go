@@ -67,7 +67,7 @@ func (l *lane) isTrue(v value) term {
 func (l *lane) assume(condition term) {
 	s := l.state
 	if s.seed != nil && l.OnlyReplaySeeds && l.solver.Eval(s.path, condition) == 0 {
-		l.endSilently()
+		condition = expr.And(condition, l.seedHolds())
 	}
 	l.solver.SetLimit(fullEffort)
 	path, result := l.solver.Assume(s.path, condition)

@@ -58,6 +58,22 @@ func (s *state) seedBytes(name string, size int) []byte {
 	return nil
 }
 
+// seedHolds says that the input is the seed's. The newest object stays free if the seed lacks it:
+// the libc model derives such objects, as the digits of a number, through an assumption.
+func (l *lane) seedHolds() term {
+	s, holds := l.state, expr.True
+	for inputs := s.inputs; inputs != nil; inputs = inputs.rest {
+		if _, given := s.seed.input.Lookup(inputs.head.Name); !given && inputs == s.inputs {
+			continue
+		}
+		for i := range inputs.head.Size {
+			input := expr.Input(inputs.head.First + uint32(i))
+			holds = expr.And(holds, expr.Eq(input, expr.Const(l.solver.Eval(s.path, input), 8)))
+		}
+	}
+	return holds
+}
+
 // followSeed narrows the path to the way that the seed takes, and returns its index.
 func (l *lane) followSeed(ways []way) (taken int) {
 	s := l.state
