@@ -90,4 +90,6 @@ common --repo_env=GO_REPOSITORY_USE_HOST_CACHE=1 --repo_env=GOFLAGS=-modcacherw
 common "--repo_env=GOMODCACHE=$GOMODCACHE" "--repo_env=GOCACHE=$GOCACHE"
 coverage --coverage_report_generator=@rules_hunt//tools/lcovmerge --coverage_output_generator=@rules_hunt//tools/lcovmerge
 EOF
+  # Each sandbox has a /tmp of its own, which would hide the modules.
+  [[ $tool_cache != /tmp/* ]] || echo "common \"--sandbox_add_mount_pair=$tool_cache\""
 }
