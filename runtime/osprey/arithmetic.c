@@ -49,28 +49,9 @@ osp_value osp_to_float(osp_value number) { return bits_of((double)(int64_t)numbe
 osp_value osp_float_bits(osp_value number) { return number; }
 osp_value osp_float_from_bits(osp_value bits) { return bits; }
 
-typedef union {
-  float number;
-  int32_t bits;
-} float_pun;
-
-osp_value osp_float32(osp_value number) { return bits_of((float)double_of(number)); }
-
-osp_value osp_float32_bits(osp_value number) {
-  return (osp_value)(int64_t)(float_pun){.number = (float)double_of(number)}.bits;
-}
-
-osp_value osp_float32_from_bits(osp_value bits) {
-  return bits_of((float_pun){.bits = (int32_t)bits}.number);
-}
-
 osp_value osp_float_to_int(osp_value number) {
-  uint64_t magnitude = number & ~DOUBLE_SIGN;
-  if (magnitude >= DOUBLE_INFINITY) {
-    return FAILURE("floatToInt: not a finite number");
-  }
-  if (magnitude >= bits_of(0x1p63) + is_negative(number)) {
-    return FAILURE("floatToInt: out of range");
+  if ((number & ~DOUBLE_SIGN) >= bits_of(0x1p63) + is_negative(number)) {
+    return FAILURE("floatToInt: value is NaN, infinite or outside the int range");
   }
   return osp_success((osp_value)(int64_t)double_of(number));
 }

@@ -161,9 +161,17 @@ osp_value osp_to_float(osp_value number);
 osp_value osp_float_to_int(osp_value number);
 osp_value osp_float_bits(osp_value number);
 osp_value osp_float_from_bits(osp_value bits);
-osp_value osp_float32(osp_value number);
+
+// A sized number is held as the int or float of the same value.
+osp_value osp_round_float32(osp_value number);
+osp_value osp_round_float16(osp_value number);
+osp_value osp_int_to_float32(osp_value number);
 osp_value osp_float32_bits(osp_value number);
+osp_value osp_float16_bits(osp_value number);
 osp_value osp_float32_from_bits(osp_value bits);
+osp_value osp_float16_from_bits(osp_value bits);
+osp_value osp_float32_to_string(osp_value number);
+osp_value osp_float16_to_string(osp_value number);
 
 // X(builtin, C function): declares osp_sqrt(x), osp_pow(x, y) and so on.
 // clang-format off

@@ -136,6 +136,22 @@ fn policy(n: int, zero: int) = {
 	}
 }
 
+func TestSizedArgumentsTakeEveryValueOfTheirTypeAndNoOther(t *testing.T) {
+	program := check(t, `
+fn within(a: int8, b: uint16, x: float16) = expectAll([toInt(a) < 128, toInt(a) > -129, toInt(b) >= 0, toFloat(x) != 0.1])
+fn grows(n: uint8) = expectTrue(n + 1 > n)
+fn exact(x: float32) = expectTrue(x != 0.75)`)
+	if r := hunt(t, program, osprey.Options{Fn: "within"}); r.Verdict != report.VerdictExhausted {
+		t.Errorf("got %s: %+v %+v", r.Verdict, r.Findings, r.Incomplete)
+	}
+	for fn, call := range map[string]string{"grows": "grows(255)", "exact": "exact(0.75)"} {
+		found := hunt(t, program, osprey.Options{Fn: fn}).Findings
+		if len(found) != 1 || found[0].Call != call || found[0].Replay != report.ReplayReproduced {
+			t.Errorf("got %+v, want %s, reproduced", found, call)
+		}
+	}
+}
+
 func TestRunawayOnASymbolicCounter(t *testing.T) {
 	program := check(t, "fn count(n: int) = if n == 0 { 0 } else { wrapAdd(1, count(wrapSub(n, 1))) }\n"+
 		"fn near(n: int) = {\n    assume(n >= -1 && n < 20)\n    count(n)\n}")

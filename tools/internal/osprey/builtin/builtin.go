@@ -61,12 +61,17 @@ type Class string
 const (
 	Printable  Class = "printable"
 	Sized      Class = "sized"      // string, List or Map
-	Numeric    Class = "numeric"    // int or float
+	Numeric    Class = "numeric"    // a number of any width
+	Integer    Class = "integer"    // an integer of any width
 	Sortable   Class = "sortable"   // int or string
 	Equatable  Class = "equatable"  // what == takes
 	Structural Class = "structural" // data without functions or handles
 	Assertable Class = "assertable" // what expect takes; it restricts b too
 	Scalar     Class = "scalar"     // a GPU element: int, float or bool
+
+	// These stand for int and float, unless an argument is known to be a sized one.
+	IntByDefault   Class = "int by default"
+	FloatByDefault Class = "float by default"
 )
 
 // Symbol returns the runtime's name for the builtin: osp_foo_bar for fooBar.

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"strings"
+
 	"rules_hunt/tools/internal/osprey/builtin"
 	"rules_hunt/tools/internal/osprey/diag"
 )
@@ -164,6 +166,7 @@ const (
 	FloatNeg
 	FloatAbs
 	IntToFloat
+	FloatToFloat // rounds to the Prim's type, as the others do
 )
 
 // Prim applies a PrimOp.
@@ -185,13 +188,17 @@ const (
 	Abs
 	Quot     // intDiv: fails on a zero divisor, and overflows on MinInt64 / -1
 	Rem      // fails on a zero divisor; MinInt64 % -1 is 0
+	Convert  // to another integer type
 	FloatDiv // fails on a zero divisor
 	FloatRem // fails on a zero divisor
 )
 
-// String returns the spelling that an Arith handler receives.
-func (op ArithOp) String() string {
-	return [...]string{"+", "-", "*", "neg", "abs", "intDiv", "%", "/", "%"}[op]
+// Spelling returns the name of the operation that an Arith handler receives.
+func (e *Arith) Spelling() string {
+	if e.Op == Convert {
+		return "to" + strings.ToUpper(e.Type.String()[:1]) + e.Type.String()[1:]
+	}
+	return [...]string{Add: "+", Sub: "-", Mul: "*", Neg: "neg", Abs: "abs", Quot: "intDiv", Rem: "%", FloatDiv: "/", FloatRem: "%"}[e.Op]
 }
 
 // Arith is checked arithmetic on plain numbers. If its Type is a Result, a

@@ -35,7 +35,7 @@ type Type struct {
 	Kind Kind
 	Args []*Type
 	Data *Data  // KindData only
-	Name string // KindOpaque; for KindVar, the name that the user gave it
+	Name string // KindOpaque and sized numbers; for KindVar, the name that the user gave it
 
 	// Bound and Level are the checker's state of a KindVar.
 	Bound *Type

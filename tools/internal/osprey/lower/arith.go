@@ -29,10 +29,15 @@ var (
 
 func (f *function) prim(e *core.Prim) mir.Value {
 	args, t := f.exprs(e.Args), e.Args[0].Head().Type
+	if e.Op == core.IntToFloat && core.Equal(e.Type, core.Float32) {
+		return f.Runtime("osp_int_to_float32", args...) // by way of a float, it would round twice
+	}
 	if op, ok := plainOps[e.Op]; ok {
-		return f.Do(op, args...)
+		return f.fit(f.Do(op, args...), e.Type)
 	}
 	switch {
+	case e.Op == core.FloatToFloat:
+		return f.fit(args[0], e.Type)
 	case e.Op == core.FloatAbs:
 		return f.Do(mir.And, args[0], mir.Int(math.MaxInt64))
 	case e.Op == core.Eq:
@@ -64,6 +69,8 @@ func (f *function) check(e *core.Arith, args []mir.Value) checked {
 		}
 	case core.Quot, core.Rem:
 		c = f.divide(e.Op, args[0], args[1])
+	case core.Convert:
+		c.value = args[0]
 	case core.FloatDiv, core.FloatRem:
 		c.value = f.Do(floatOps[e.Op], args...)
 		if divisor := args[1]; !divisor.IsConst() || divisor.Const<<1 == 0 {
@@ -72,12 +79,17 @@ func (f *function) check(e *core.Arith, args []mir.Value) checked {
 	default:
 		c.value, c.overflow = f.Checked(checkedOps[e.Op], args[0], args[1])
 	}
+	if t, exact := valueType(e), c.value; t.IsSized() {
+		if c.value = f.fit(exact, t); t.Kind == core.KindInt && e.Op != core.Rem {
+			c.overflow = f.Do(mir.Ne, c.value, exact) // a product past the int range is negative, so it differs too
+		}
+	}
 	if e.Total {
 		c.overflow, c.byZero = never, never
 	}
 	if f.opts.Arith {
 		f.When(c.byZero, func() { f.finding("arith", zeroMessage) })
-		f.When(c.overflow, func() { f.finding("arith", overflowMessage+" in `"+e.Op.String()+"`") })
+		f.When(c.overflow, func() { f.finding("arith", overflowMessage+" in `"+e.Spelling()+"`") })
 		c.overflow, c.byZero = never, never
 	}
 	return c
@@ -121,10 +133,10 @@ func (f *function) arith(e *core.Arith) mir.Value {
 	value := f.Copy(c.value)
 	onFault := func(fault mir.Value, op int, args ...mir.Value) {
 		if fault != never {
-			f.When(fault, func() { f.Set(value, f.perform(f.program.Arith.Ops[op], nil, args...)) })
+			f.When(fault, func() { f.Set(value, f.fit(f.perform(f.program.Arith.Ops[op], nil, args...), e.Type)) })
 		}
 	}
-	spelling, right := f.text(e.Op.String()), mir.Int(0)
+	spelling, right := f.text(e.Spelling()), mir.Int(0)
 	if len(args) > 1 {
 		right = args[1]
 	}

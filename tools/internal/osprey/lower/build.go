@@ -16,7 +16,11 @@ var scalarBuilders = map[shape.Kind]string{
 func (f *function) build(id shape.ID, name mir.Value) mir.Value {
 	s := f.opts.Target.Plan.Shapes[id]
 	if builder, ok := scalarBuilders[s.Kind]; ok {
-		return f.Runtime(builder, name)
+		value := f.Runtime(builder, name)
+		if s.Type.IsSized() {
+			f.Runtime("osp_assume", f.Do(mir.Eq, f.fit(value, s.Type), value))
+		}
+		return value
 	}
 	return f.Call(f.helper("build", strconv.Itoa(int(id)), 1, func(f *function) mir.Value {
 		return f.buildCompound(s, f.Param(0))
@@ -28,7 +32,7 @@ func (f *function) buildCompound(s shape.Shape, name mir.Value) mir.Value {
 	switch s.Kind {
 	case shape.Sample:
 		f.choose(name, len(shape.FloatSamples), func(i int) {
-			f.Set(value, mir.Int(int64(math.Float64bits(shape.FloatSamples[i]))))
+			f.Set(value, mir.Int(int64(math.Float64bits(s.Type.Nearest(shape.FloatSamples[i])))))
 		})
 	case shape.List, shape.Buffer:
 		return f.buildList(s, name)

@@ -37,10 +37,18 @@ func init() {
 
 		"wrapAdd": inline(mir.Add), "wrapSub": inline(mir.Sub), "wrapMul": inline(mir.Mul),
 		"bitAnd": inline(mir.And), "bitOr": inline(mir.Or), "bitXor": inline(mir.Xor),
+		"floatDiv": inline(mir.FDiv),
 	}
 }
 
 func (f *function) builtin(e *core.Builtin) mir.Value {
+	if e.Type.IsSized() && (e.Fn.Class == builtin.IntByDefault || e.Fn.Class == builtin.FloatByDefault) {
+		return f.sizedBuiltin(e)
+	}
+	return f.wordBuiltin(e)
+}
+
+func (f *function) wordBuiltin(e *core.Builtin) mir.Value {
 	if generate := generators[e.Fn.Name]; generate != nil {
 		return generate(f, e)
 	}

@@ -34,6 +34,8 @@ func (f *function) show(value mir.Value, t *core.Type, s style) mir.Value {
 	switch {
 	case t.Kind == core.KindString:
 		return value
+	case t.Kind == core.KindFloat && t.IsSized():
+		return f.Runtime("osp_"+t.Name+"_to_string", value)
 	case scalarFormatters[t.Kind] != "":
 		return f.Runtime(scalarFormatters[t.Kind], value)
 	case t.Kind == core.KindFiber || t.Kind == core.KindChannel:

@@ -15,6 +15,9 @@ var primitives = map[string]*core.Type{
 	"Unit": core.Unit, "any": core.Any, "Ptr": core.Ptr,
 }
 
+// missingWidth matches the names that look like a sized number, and are none.
+var missingWidth = regexp.MustCompile(`^(u?int|b?float)\d+$`)
+
 var containers = map[string]core.Kind{
 	"List": core.KindList, "Map": core.KindMap, "Iterator": core.KindIterator,
 	"Fiber": core.KindFiber, "Channel": core.KindChannel, "GpuBuffer": core.KindGpuBuffer,
@@ -79,11 +82,13 @@ func (c *checker) namedType(t *syntax.NamedType, args []*core.Type, count *int) 
 		return core.Of(kind, take(1)[0])
 	case primitives[t.Name] != nil:
 		simple = primitives[t.Name]
+	case c.current() && sizedTypes[t.Name] != nil:
+		simple = sizedTypes[t.Name]
 	case t.Name == "Error":
 		simple = c.builtinErr
 	case t.Name == "MathError":
 		simple = c.mathErr
-	case c.current() && unsupportedName.MatchString(t.Name):
+	case c.current() && missingWidth.MatchString(t.Name):
 		c.errorf(t.Pos, "the type `%s` is not supported", t.Name)
 		return c.fresh()
 	default:
@@ -152,7 +157,7 @@ func (c *checker) parseSignature(text string) *signature {
 			return core.Of(containers[name], args[len(args)-1])
 		}
 		if len(name) > 1 {
-			named := []*core.Type{primitives[name], c.predefined[name], c.mathErr}
+			named := []*core.Type{primitives[name], sizedTypes[name], c.predefined[name], c.mathErr}
 			return named[slices.IndexFunc(named, func(t *core.Type) bool { return t != nil })]
 		}
 		for i := int(name[0] - 'a'); len(s.vars) <= i; {

@@ -17,6 +17,9 @@ func (c *checker) builtinCallee(pos diag.Pos, fn *builtin.Func, typeArgs []synta
 	if fn.Name == "toGpu" {
 		t = core.FuncOf([]*core.Type{c.fresh()}, t.Result())
 	}
+	if defaultWidths[fn.Class] != nil && hint != nil && hint.Kind == core.KindFunc && c.mentionsSized(hint) {
+		c.unify(t, hint) // it is passed by name
+	}
 	b := c.builder(pos)
 	return &callee{name: fn.Name, typ: t, fn: fn, apply: func(args []core.Expr) core.Expr {
 		c.restrict(pos, fn, vars, args)
@@ -86,6 +89,12 @@ func (c *checker) restrict(pos diag.Pos, fn *builtin.Func, vars []*core.Type, ar
 	case "test":
 		c.demand(pos, reportable, fn.Name, vars[0])
 	}
+	if plain := defaultWidths[fn.Class]; plain != nil {
+		if t := vars[0].Resolved(); t.Kind != plain.Kind {
+			c.expect(args[0].Head().Pos, plain, t)
+		}
+		return
+	}
 	if fn.Class == "" {
 		return
 	}
@@ -127,7 +136,11 @@ var desugared = map[string]elaborator{
 	},
 	"fiber_yield": builder.yield,
 
-	"toFloat":    func(b builder, _ *core.Type, args []core.Expr) core.Expr { return b.toFloat(args[0]) },
+	"toFloat": builder.convertNumber, "toFloat32": builder.convertNumber, "toFloat16": builder.convertNumber,
+	"toInt8": builder.convertNumber, "toInt16": builder.convertNumber, "toInt32": builder.convertNumber,
+	"toUint8": builder.convertNumber, "toUint16": builder.convertNumber, "toUint32": builder.convertNumber,
+	"toInt": builder.convertNumber,
+
 	"intDiv":     checkedOp(core.Quot),
 	"checkedAdd": checkedOp(core.Add),
 	"checkedSub": checkedOp(core.Sub),

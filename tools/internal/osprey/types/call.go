@@ -50,8 +50,8 @@ func (c *checker) lookup(pos diag.Pos, name string, typeArgs []syntax.Type, hint
 	return nil
 }
 
-// unsupportedName matches the builtins and types of upstream's that this compiler lacks.
-var unsupportedName = regexp.MustCompile(`^(signal[A-Z]\w*|gpu(MatMul|Load)\w*|loadTensor|(to)?([fF]loat(16|32)|[bB]?[fF]loat16|([uU][iI]|[iI])nt(8|16|32|64)))$`)
+// unsupportedName matches the builtins of upstream's that this compiler lacks.
+var unsupportedName = regexp.MustCompile(`^(signal[A-Z]\w*|gpu(MatMul|Load)\w*|loadTensor|float32)$`)
 
 // resolve is lookup for a name that must exist.
 func (c *checker) resolve(pos diag.Pos, name string, typeArgs []syntax.Type, hint *core.Type) *callee {
@@ -104,7 +104,9 @@ func arguments(args []syntax.Arg) []argument {
 
 func (c *checker) call(e *syntax.Call, hint *core.Type) core.Expr {
 	if name, ok := e.Func.(*syntax.Ident); ok {
-		return c.apply(e.Pos, c.resolve(name.Pos, name.Name, e.TypeArgs, hint), arguments(e.Args))
+		f := c.resolve(name.Pos, name.Name, e.TypeArgs, hint)
+		c.expectSized(f, hint)
+		return c.apply(e.Pos, f, arguments(e.Args))
 	}
 	c.pinTypeArgs(e.Pos, "a function value", e.TypeArgs, nil)
 	return c.apply(e.Pos, c.valueCallee("", c.expr(e.Func, nil)), arguments(e.Args))
@@ -157,10 +159,9 @@ func (c *checker) apply(pos diag.Pos, f *callee, args []argument) core.Expr {
 	}
 	args = c.orderArguments(f, args)
 	out := make([]core.Expr, len(args))
-	// Function literals come last, so that the other arguments tell their parameters' types.
-	for _, literals := range []bool{false, true} {
+	for _, late := range []bool{false, true} {
 		for i, arg := range args {
-			if _, isLambda := arg.Value.(*syntax.Lambda); isLambda != literals {
+			if followsOthers(f, arg.Value) != late {
 				continue
 			}
 			if arg.checked != nil {

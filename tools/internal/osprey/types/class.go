@@ -15,6 +15,7 @@ const (
 	addable      builtin.Class = "addable"
 	ordered      builtin.Class = "ordered"
 	floatOperand builtin.Class = "float operand"
+	divisible    builtin.Class = "divisible"
 	// reportable admits what a test's body may give: anything but a Verdict of the wrong shape.
 	reportable builtin.Class = "reportable"
 	// pinned admits every type. It marks one that the code depends on, so that a
@@ -29,6 +30,7 @@ type class struct {
 	kinds []core.Kind
 	// deep admits a container or declared type if it admits all the parts.
 	deep     func(*core.Type) bool
+	except   func(*core.Type) bool // what it refuses of its kinds; may be nil
 	describe string
 	fallback *core.Type // for a variable that nothing decides; nil leaves it to become int
 }
@@ -44,7 +46,9 @@ var classes = map[builtin.Class]class{
 	builtin.Numeric:  {kinds: numbers, describe: "an int or a float"},
 	builtin.Sortable: {kinds: []core.Kind{core.KindInt, core.KindString}, describe: "ints or strings"},
 	builtin.Scalar:   {kinds: basics[:3], describe: "elements of type int, float or bool"},
-	floatOperand:     {kinds: numbers, describe: "an int or a float", fallback: core.Float},
+	builtin.Integer:  {kinds: numbers[:1], describe: "an integer"},
+	floatOperand:     {kinds: numbers, except: (*core.Type).IsSized, describe: "an int or a float", fallback: core.Float},
+	divisible:        {kinds: numbers, except: isSizedFloat, describe: "an int or a float"},
 	addable:          {kinds: append([]core.Kind{core.KindString, core.KindList, core.KindMap}, numbers...), describe: "numbers, strings, lists or maps"},
 	ordered:          {kinds: basics, describe: "ints, floats, strings or bools"},
 	builtin.Printable: {kinds: shown, describe: "a value that can be printed",
@@ -107,6 +111,9 @@ func (c *checker) solveClass(k *constraint, u urgency) bool {
 		}
 	case !c.admits(k, rule, t, map[*core.Data]bool{}):
 		c.errorf(k.pos, "`%s` needs %s, found %s", k.user, rule.describe, t)
+		if rule.except != nil && t.IsSized() {
+			c.errs.Notef("for arithmetic in %s, annotate the operand with that type", t)
+		}
 	}
 	return true
 }
@@ -128,7 +135,7 @@ func (c *checker) admits(k *constraint, rule class, t *core.Type, seen map[*core
 		}
 		return true
 	case slices.Contains(rule.kinds, t.Kind):
-		return true
+		return rule.except == nil || !rule.except(t)
 	case rule.deep == nil || !rule.deep(t):
 		return false
 	}

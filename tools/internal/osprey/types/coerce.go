@@ -10,6 +10,7 @@ import (
 // erasure to `any`, a plain value for a Result's Success, and functions and
 // containers whose parts differ in those ways.
 func (c *checker) coerce(e core.Expr, want *core.Type) core.Expr {
+	e = c.fitLiteral(e, want)
 	found, pos := typeOf(e), e.Head().Pos
 	if want = want.Resolved(); found == want {
 		return e

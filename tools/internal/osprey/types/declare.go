@@ -140,7 +140,7 @@ func (c *checker) declareHead(name *typeName) {
 	}
 	single := len(decl.Variants) == 1
 	if single && len(decl.Variants[0].Fields) == 0 {
-		if target := decl.Variants[0]; target.Name != decl.Name && (c.types[target.Name] != nil || primitives[target.Name] != nil) {
+		if target := decl.Variants[0]; target.Name != decl.Name && (c.types[target.Name] != nil || primitives[target.Name] != nil || sizedTypes[target.Name] != nil) {
 			name.alias = &syntax.NamedType{At: target.At, Name: target.Name}
 		}
 	}

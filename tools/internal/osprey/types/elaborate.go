@@ -61,7 +61,10 @@ func (b builder) plainArithmetic(op string, t *core.Type, x, y core.Expr) core.E
 	case op == "%":
 		return b.checked(core.FloatRem, t, b.toFloat(x), b.toFloat(y))
 	}
-	return b.prim(floatOps[op], core.Float, b.toFloat(x), b.toFloat(y))
+	if !left.IsSized() {
+		t = core.Float
+	}
+	return b.prim(floatOps[op], t, b.toFloat(x), b.toFloat(y))
 }
 
 func (b builder) checked(op core.ArithOp, t *core.Type, args ...core.Expr) core.Expr {
@@ -69,7 +72,7 @@ func (b builder) checked(op core.ArithOp, t *core.Type, args ...core.Expr) core.
 	if last, ok := args[len(args)-1].(*core.Lit); ok {
 		switch op {
 		case core.Abs, core.Neg:
-			e.Total = last.Int != math.MinInt64
+			e.Total = last.Int != math.MinInt64 && (op == core.Abs && last.Int >= 0 || last.Type.Holds(-last.Int))
 		case core.Quot:
 			e.Total = last.Int != 0 && last.Int != -1
 		case core.Rem:
@@ -94,7 +97,7 @@ func (b builder) toFloat(x core.Expr) core.Expr {
 func (b builder) negate(t *core.Type, args []core.Expr) core.Expr {
 	return b.andThen(t, args[0], func(x core.Expr) core.Expr {
 		if typeOf(x).Kind == core.KindFloat {
-			return b.succeed(t, b.prim(core.FloatNeg, core.Float, x))
+			return b.succeed(t, b.prim(core.FloatNeg, typeOf(x), x))
 		}
 		return b.checked(core.Neg, t, x)
 	})

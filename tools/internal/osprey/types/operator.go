@@ -36,6 +36,7 @@ func (c *checker) binary(e *syntax.Binary) core.Expr {
 		return b.choose(c.expr(e.X, core.Bool), b.boolean(true), c.expr(e.Y, core.Bool))
 	}
 	x, y := c.expr(e.X, nil), c.expr(e.Y, nil)
+	x, y = c.fitLiteral(x, typeOf(y)), c.fitLiteral(y, typeOf(x))
 	k := &constraint{name: e.Op, user: e.Op, in: []*core.Type{typeOf(x), typeOf(y)}, pos: e.Pos}
 	if op, ok := comparisons[e.Op]; ok {
 		if test := c.variantTest(e.Pos, op, x, y); test != nil {
@@ -51,7 +52,7 @@ func (c *checker) binary(e *syntax.Binary) core.Expr {
 		return folded
 	}
 	k.kind, k.out = arithmetic, c.fresh()
-	if e.Op == "/" {
+	if e.Op == "/" && !isSizedFloat(typeOf(x)) && !isSizedFloat(typeOf(y)) {
 		k.out = c.fallible(core.Float)
 	}
 	c.require(k)
@@ -187,6 +188,13 @@ func (c *checker) solveArithmetic(k *constraint, u urgency) bool {
 		c.unify(a, defaultOperand(k))
 		return c.solveArithmetic(k, u)
 	}
+	if b.IsSized() && isNumber(a) {
+		a, b = b, a
+	}
+	if a.IsSized() {
+		c.solveSized(k, a, b)
+		return true
+	}
 	value, fails := a, false
 	switch {
 	case joins && c.unify(a, b):
@@ -198,7 +206,7 @@ func (c *checker) solveArithmetic(k *constraint, u urgency) bool {
 	case k.name == "/" || a.Kind == core.KindFloat || b.Kind == core.KindFloat:
 		class := floatOperand
 		if k.name == "/" && a.Kind != core.KindFloat {
-			class = builtin.Numeric
+			class = divisible
 		}
 		c.derive(k, class, a)
 		c.derive(k, class, b)

@@ -97,7 +97,7 @@ func (p *patternChecker) check(pattern syntax.Pattern, t *core.Type) []core.Patt
 	t = t.Resolved()
 	switch pat := pattern.(type) {
 	case *syntax.LiteralPat:
-		lit, ok := p.infer(pat.Value, nil).(*core.Lit)
+		lit, ok := p.fitLiteral(p.infer(pat.Value, nil), t).(*core.Lit)
 		if ok && p.fits(pat.Pos, "a literal", t, lit.Type) {
 			return only(&core.LitPattern{Value: lit})
 		}
