@@ -71,6 +71,12 @@ osp_value osp_fiber_sleep(osp_value millis);
 osp_value osp_channel_new(osp_value capacity);
 osp_value osp_channel_send(osp_value channel, osp_value item);
 osp_value osp_channel_recv(osp_value channel);
+// Waits until one of a list of channels has an item or, where `sends` is true,
+// room, and gives the first such place. If `limited`, it gives the list's length
+// once `millis` have passed. The _now functions then do not let another fiber in.
+osp_value osp_first_ready(osp_value channels, osp_value sends, osp_value limited, osp_value millis);
+osp_value osp_send_now(osp_value channel, osp_value item);
+osp_value osp_recv_now(osp_value channel);
 // Programs declare this with `extern` themselves.
 int64_t fiber_set_deterministic_mode(bool enabled);
 

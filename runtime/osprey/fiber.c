@@ -10,13 +10,27 @@
 
 enum { SWITCHES_PER_MILLISECOND = 100 };
 
-typedef enum { FOR_TURN, FOR_FIBER, FOR_TIME, FOR_ROOM, FOR_ITEM, FOR_ANSWER } wait_kind;
+typedef enum {
+  FOR_TURN,
+  FOR_FIBER,
+  FOR_TIME,
+  FOR_ROOM,
+  FOR_ITEM,
+  FOR_ANSWER,
+  FOR_CHOICE,
+  FOR_CHOICE_OR_TIME,
+} wait_kind;
 
 typedef struct {
   wait_kind kind;
   osp_value object; // a fiber, a time or a channel
-  osp_value item;   // to send
+  osp_value item;   // to send, or a choice
 } wait;
+
+// The channels of a `select`, and whether each is sent to.
+typedef struct {
+  const osp_list *channels, *sends;
+} choice;
 
 typedef struct fiber {
   osp_value number;
@@ -97,8 +111,25 @@ static fiber *requester(const fiber *owner) {
   return NULL;
 }
 
+static uint64_t first_ready(const choice *among) {
+  uint64_t i = 0;
+  for (; i < among->channels->length; i++) {
+    const channel *c = (channel *)among->channels->items[i];
+    if (among->sends->items[i] ? c->room > 0 : c->oldest != NULL) {
+      break;
+    }
+  }
+  return i;
+}
+
+static bool is_timed(const wait *w) { return w->kind == FOR_TIME || w->kind == FOR_CHOICE_OR_TIME; }
+
 static bool is_over(const wait *w) {
   switch (w->kind) {
+  case FOR_CHOICE:
+  case FOR_CHOICE_OR_TIME:
+    return first_ready((choice *)w->item) < ((choice *)w->item)->channels->length ||
+           (is_timed(w) && (int64_t)w->object <= now);
   case FOR_TURN:
     return true;
   case FOR_FIBER:
@@ -132,6 +163,8 @@ static osp_value complete(const wait *w) {
     c->oldest = m->next;
     c->room++;
     return m->item;
+  } else if (w->kind == FOR_CHOICE || w->kind == FOR_CHOICE_OR_TIME) {
+    return first_ready((choice *)w->item);
   }
   return w->kind == FOR_FIBER ? ((fiber *)w->object)->value : 0;
 }
@@ -140,11 +173,13 @@ static osp_value complete(const wait *w) {
 static bool pass_time(void) {
   const wait *first = NULL;
   for (fiber *f = queue; f != NULL; f = f->next) {
-    if (f->wait->kind == FOR_TIME && (!first || (int64_t)f->wait->object < (int64_t)first->object)) {
+    if (is_timed(f->wait) && (!first || (int64_t)f->wait->object < (int64_t)first->object)) {
       first = f->wait;
     }
   }
-  if (first != NULL) {
+  if (first != NULL && first->kind == FOR_CHOICE_OR_TIME && deterministic) {
+    ((wait *)first)->object = (osp_value)now; // nothing is left that could change the choice
+  } else if (first != NULL) {
     osp_sleep(first->object - (osp_value)now);
     now = (int64_t)first->object;
   }
@@ -274,12 +309,12 @@ osp_value osp_fiber_spawn(osp_value body) {
 
 osp_value osp_fiber_await(osp_value f) { return wait_for(FOR_FIBER, f, 0); }
 
+static osp_value time_after(int64_t millis) {
+  return (osp_value)(millis > INT64_MAX - now ? INT64_MAX : now + millis);
+}
+
 osp_value osp_fiber_sleep(osp_value millis) {
-  if ((int64_t)millis <= 0) {
-    return 0;
-  }
-  int64_t room = INT64_MAX - now;
-  return wait_for(FOR_TIME, (int64_t)millis > room ? INT64_MAX : (osp_value)now + millis, 0);
+  return (int64_t)millis <= 0 ? 0 : wait_for(FOR_TIME, time_after((int64_t)millis), 0);
 }
 
 static osp_value give_done(osp_value ignored, osp_value f, osp_value unused) {
@@ -310,3 +345,20 @@ osp_value osp_channel_new(osp_value capacity) {
 osp_value osp_channel_send(osp_value c, osp_value item) { return wait_for(FOR_ROOM, c, item); }
 
 osp_value osp_channel_recv(osp_value c) { return wait_for(FOR_ITEM, c, 0); }
+
+osp_value osp_first_ready(osp_value channels, osp_value sends, osp_value limited, osp_value millis) {
+  choice *among = (choice *)osp_alloc(sizeof(choice));
+  among->channels = (osp_list *)channels;
+  among->sends = (osp_list *)sends;
+  int64_t patience = (int64_t)millis;
+  if (deterministic) {
+    patience = INT64_MAX;
+  } else if (patience <= 0) {
+    patience = queue != NULL && !exploring(); // a poll is a probe, as in osp_fiber_done
+  }
+  return wait_for(limited ? FOR_CHOICE_OR_TIME : FOR_CHOICE, time_after(patience), (osp_value)among);
+}
+
+osp_value osp_send_now(osp_value c, osp_value item) { return complete(&(wait){FOR_ROOM, c, item}); }
+
+osp_value osp_recv_now(osp_value c) { return complete(&(wait){FOR_ITEM, c, 0}); }

@@ -126,7 +126,7 @@ var constructs = map[string]string{
 	"Call": "", "MethodCall": "0.16.ospml current.ospml", "Field": "", "Index": "", "Lambda": "", "Match": "", "Block": "",
 	"Perform": "", "Handler": "", "Handle": "", "Resume": "", "Spawn": "", "Await": "", "Yield": "", "Send": "", "Recv": "",
 	"WildcardPat": "", "LiteralPat": "", "NamePat": "", "TypedPat": "0.16.ospml current.ospml", "CtorPat": "", "RecordPat": "",
-	"TuplePat": "", "ListPat": "", "OrPat": "0.16.osp 0.16.ospml",
+	"TuplePat": "", "ListPat": "", "OrPat": "0.16.osp 0.16.ospml", "Select": "0.16.osp 0.16.ospml",
 }
 
 func TestLanguageProgramsUseEverything(t *testing.T) {

@@ -146,6 +146,15 @@ var table = []Func{
 	{Name: "Channel", Type: "(int) -> Channel<a>", Impl: Lowered, MayBeResult: true},
 	{Name: "send", Type: "(Channel<a>, a) -> Unit", Impl: Lowered},
 	{Name: "recv", Type: "(Channel<a>) -> a", Impl: Lowered},
+	// `select` waits with firstReady, for channels and whether each is sent to, and
+	// for a time if it has a limit. It then does the chosen operation, which cannot wait.
+	{Name: "channelAddress", Type: "(Channel<a>) -> Ptr", Dialects: Current, Impl: Lowered, Hidden: true},
+	{Name: "firstReady", Type: "(List<Ptr>, List<bool>, bool, int) -> int", Dialects: Current, Impl: Lowered, Hidden: true},
+	{Name: "sendNow", Type: "(Channel<a>, a) -> Unit", Dialects: Current, Hidden: true},
+	{Name: "recvNow", Type: "(Channel<a>) -> a", Dialects: Current, Hidden: true},
+
+	// Signals. The prelude has the rest.
+	{Name: "signalDependencies", Type: "(() -> a) -> List<string>", Dialects: Current, Impl: Lowered},
 
 	// GPU buffers, which are lists on the host. toGpu also takes an Iterator<a>.
 	{Name: "toGpu", Type: "(List<a>) -> GpuBuffer<a>", Class: Scalar, Impl: Lowered, MayBeResult: true},

@@ -29,6 +29,23 @@ type Program struct {
 	// a statement that binds a global is an initialiser.
 	Init *Func
 	Main *Func // runs after Init; nil if the program declares none
+
+	Dependencies Dependencies
+}
+
+// Dependencies holds the values of the signalDependencies builtin, by the Key
+// of the type of a second argument that the checker gives it.
+type Dependencies map[string][]string
+
+// UnknownDependency stands for whatever a function that the checker lost track of may read.
+const UnknownDependency = "<unknown>"
+
+// Of returns the value of an instantiated call.
+func (d Dependencies) Of(call *Builtin) []string {
+	if reads, ok := d[Key(call.Args[1].Head().Type)]; ok {
+		return reads
+	}
+	return []string{UnknownDependency}
 }
 
 // Func is a top-level function.

@@ -34,6 +34,9 @@ func init() {
 		"await": waits("osp_fiber_await"), "fiberDone": waits("osp_fiber_done"),
 		"yield": waits("osp_fiber_yield"), "sleep": waits("osp_fiber_sleep"),
 		"send": waits("osp_channel_send"), "recv": waits("osp_channel_recv"),
+		"firstReady": waits("osp_first_ready"), "channelAddress": (*function).argument,
+
+		"signalDependencies": (*function).dependencies,
 
 		"wrapAdd": inline(mir.Add), "wrapSub": inline(mir.Sub), "wrapMul": inline(mir.Mul),
 		"bitAnd": inline(mir.And), "bitOr": inline(mir.Or), "bitXor": inline(mir.Xor),
@@ -70,6 +73,17 @@ func runtimeSymbol(fn *builtin.Func, dialect builtin.Dialect) string {
 
 func inline(op mir.Op) generator {
 	return func(f *function, e *core.Builtin) mir.Value { return f.Do(op, f.exprs(e.Args)...) }
+}
+
+func (f *function) argument(e *core.Builtin) mir.Value { return f.expr(e.Args[0]) }
+
+func (f *function) dependencies(e *core.Builtin) mir.Value {
+	f.expr(e.Args[0])
+	var names []mir.Value
+	for _, name := range f.program.Dependencies.Of(e) {
+		names = append(names, f.text(name))
+	}
+	return f.list(names)
 }
 
 // waiting is the group of the calls at which a fiber may give way to another. They suspend only in

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"rules_hunt/tools/internal/osprey/core"
 	"rules_hunt/tools/internal/osprey/mir"
@@ -151,7 +152,7 @@ func mayEscape(arm *core.Arm, answer *core.Type) bool {
 		case *core.Perform:
 			leaves = leaves || slices.ContainsFunc(e.Args, holdsClosure)
 		case *core.Builtin:
-			leaves = leaves || e.Fn.Name == "spawn" || e.Fn.Name == "send" && holdsClosure(e.Args[1])
+			leaves = leaves || e.Fn.Name == "spawn" || strings.HasPrefix(e.Fn.Name, "send") && holdsClosure(e.Args[1])
 		}
 	})
 	return captured && leaves

@@ -14,16 +14,21 @@ const PreludeFile = "rules_hunt/runtime/prelude.osp"
 //go:embed prelude.osp
 var preludeText string
 
-// withPrelude returns p with the prelude's functions that it uses but does not declare.
+// withPrelude returns p with the prelude's declarations that it uses but does not declare.
 func (p *Program) withPrelude() *Program {
 	file, errs := syntax.Parse(PreludeFile, preludeText, syntax.Options{})
 	if len(errs) > 0 {
 		panic(errs) // the package's tests rule this out
 	}
-	wanted := undeclared(p.Stmts)
+	wanted, own := undeclared(p.Stmts), map[string]bool{}
+	for _, s := range p.Stmts {
+		for _, name := range declaredNames(s) {
+			own[name] = true
+		}
+	}
 	var used []syntax.Stmt
-	for _, s := range slices.Backward(file.Stmts) { // each function stands below those that it calls
-		if wanted[s.(*syntax.Func).Name] {
+	for _, s := range slices.Backward(file.Stmts) { // each stands below those that it uses
+		if slices.ContainsFunc(declaredNames(s), func(name string) bool { return wanted[name] && !own[name] }) {
 			used = append(used, s)
 			maps.Copy(wanted, undeclared([]syntax.Stmt{s}))
 		}
@@ -43,12 +48,28 @@ func undeclared(stmts []syntax.Stmt) map[string]bool {
 	a := &assembler{free: map[string]bool{}}
 	a.resolverAt(site{newScope(unnamed, nil), &unit{}}).block(&syntax.Block{Stmts: stmts})
 	for _, s := range stmts {
-		switch s := s.(type) {
-		case *syntax.Func:
-			delete(a.free, s.Name)
-		case *syntax.Extern:
-			delete(a.free, s.Name)
+		for _, name := range declaredNames(s) {
+			delete(a.free, name)
 		}
 	}
 	return a.free
+}
+
+// declaredNames returns the names that a statement declares for the whole program.
+func declaredNames(s syntax.Stmt) []string {
+	switch s := s.(type) {
+	case *syntax.Func:
+		return []string{s.Name}
+	case *syntax.Extern:
+		return []string{s.Name}
+	case *syntax.EffectDecl:
+		return []string{s.Name}
+	case *syntax.TypeDecl:
+		names := []string{s.Name}
+		for _, v := range s.Variants {
+			names = append(names, v.Name)
+		}
+		return names
+	}
+	return nil
 }

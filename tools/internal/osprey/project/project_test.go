@@ -273,6 +273,27 @@ func TestThePreludeGivesOnlyWhatIsUsedAndNotDeclared(t *testing.T) {
 	}
 }
 
+func TestAProgramsOwnEffectOrTypeReplacesThePreludes(t *testing.T) {
+	const use = "fn f(x: SignalSnapshot<int>) = perform Signal.read()\n"
+	for own, want := range map[string][]string{
+		"":                                    {"Signal", "SignalSnapshot", "f"},
+		"effect Signal { read: fn() -> int }": {"SignalSnapshot", "f", "Signal"},
+		"type SignalSnapshot<T> = { v: T }":   {"Signal", "f", "SignalSnapshot"},
+	} {
+		p, err := LoadText("t.osp", use+own)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, s := range p.withPrelude().Stmts {
+			got = append(got, itemKey(s).name)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("with %q the program has %q, want %q", own, got, want)
+		}
+	}
+}
+
 // FuzzModules checks that resolving any program ends, and leaves no module syntax behind.
 func FuzzModules(f *testing.F) {
 	for _, c := range slices.Concat(resolved, refused) {

@@ -84,6 +84,8 @@ func (c *checker) restrict(pos diag.Pos, fn *builtin.Func, vars []*core.Type, ar
 		} else {
 			c.expect(pos, vars[0], source.Elem())
 		}
+	case dependenciesBuiltin:
+		c.queries = true
 	case "Channel":
 		c.demand(pos, pinned, "", vars[0])
 	case "test":

@@ -89,6 +89,7 @@ type checker struct {
 	leftover []*constraint      // constraints on the types of file-scope bindings
 	late     []func()           // checks that need the final types
 	contract contracts
+	queries  bool // the program calls signalDependencies
 }
 
 // giveUp is the panic that ends a check early, after an error is recorded.
@@ -121,6 +122,9 @@ func run(src *project.Program, dialect builtin.Dialect) (c *checker) {
 	c.checkFile(src)
 	if c.wellTyped = len(c.errs) == 0; c.wellTyped {
 		c.checkInitOrder()
+		if c.queries {
+			c.nameQueries()
+		}
 		c.checkEffects()
 	}
 	return c

@@ -2,6 +2,7 @@ package types_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -151,6 +152,17 @@ fn curried(a) = fn(b) => perform Log.line("${a}${b}")
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+// A missed dependency would leave a stale value in a cache.
+func TestAFunctionThatIsLostTrackOfHasUnknownDependencies(t *testing.T) {
+	for wraps, want := range map[int]string{2: "Signal<int>.read", 9: core.UnknownDependency} {
+		prog := mustCheck(t, chain("fn wrap(f) = || => f()\nlet f0 = || => perform Signal<int>.read()", "let f$1 = wrap(f$0)", wraps)+
+			fmt.Sprintf("print(signalDependencies(f%d))", wraps), builtin.Current)
+		if got := slices.Collect(maps.Values(prog.Dependencies)); len(got) != 1 || !slices.Equal(got[0], []string{want}) {
+			t.Errorf("in %d closures: got %q, want only %s", wraps, got, want)
+		}
 	}
 }
 

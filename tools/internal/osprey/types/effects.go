@@ -77,6 +77,7 @@ func (c *checker) checkEffects() {
 			}
 		}
 	}
+	c.prog.Dependencies = f.dependencies()
 	c.errs = append(c.errs, f.faults.Sorted()...)
 	for _, entry := range entries {
 		for _, r := range entry.requests.sorted() {

@@ -108,7 +108,7 @@ func (c *checker) effectful(e syntax.Expr, hint *core.Type) core.Expr {
 		}
 		return b.yield(nil, []core.Expr{c.expr(e.X, nil)})
 	case *syntax.Select:
-		return c.invalid(pos, "`select` is not supported: use `send`, `recv` and `await`")
+		return c.selection(e, hint)
 	case *syntax.Mask:
 		return c.invalid(pos, "`mask` is not supported")
 	case *syntax.Instance:

@@ -30,7 +30,9 @@ type flow struct {
 	outcomes map[callKey]*outcome
 	stale    []*outcome
 	places   map[place]*contents
-	resumed  map[*core.Var]request // what each continuation answers
+	resumed  map[*core.Var]request      // what each continuation answers
+	reads    map[string]map[string]bool // what each signalDependencies has found
+	forgot   bool                       // some value has met a bound
 	faults   diag.List
 	room     int // expressions that may still be instantiated
 	fuel     int
@@ -107,8 +109,8 @@ type outcome struct {
 func newFlow(c *checker) *flow {
 	return &flow{checker: c, funcs: map[funcKey]*closure{}, closures: map[closureKey]*closure{},
 		captures: map[*core.Lambda][]*core.Var{}, outcomes: map[callKey]*outcome{}, places: map[place]*contents{},
-		resumed: map[*core.Var]request{},
-		room:    MaxCodeSize, fuel: maxFlowSteps}
+		resumed: map[*core.Var]request{}, reads: map[string]map[string]bool{},
+		room: MaxCodeSize, fuel: maxFlowSteps}
 }
 
 func (f *flow) instance(pos diag.Pos, fn *core.Func, args []*core.Type) *closure {

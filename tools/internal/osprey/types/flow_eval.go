@@ -68,6 +68,7 @@ func (a *activation) call(pos diag.Pos, fn value, args []value, out requests) va
 func (a *activation) eval(e core.Expr, out requests) value {
 	a.fuel--
 	v := a.evalAny(e, out)
+	a.forgot = a.forgot || len(v) >= maxValueSize
 	if len(v) > 0 && e.Head().Type.Kind < core.KindList {
 		return nil
 	}
@@ -147,6 +148,7 @@ func (a *activation) close(e *core.Lambda) *closure {
 	held, depth := mapped(free, a.read), 0
 	for i, v := range held {
 		held[i] = slices.DeleteFunc(slices.Clone(v), func(x atom) bool { return x.fn.depth >= maxClosureDepth || a.fuel < 0 })
+		a.forgot = a.forgot || len(held[i]) < len(v)
 		for _, x := range held[i] {
 			depth = max(depth, x.fn.depth+1)
 		}
@@ -171,9 +173,12 @@ const stage = "|>"
 func (a *activation) builtin(e *core.Builtin, out requests) value {
 	args := a.evalAll(e.Args, out)
 	switch e.Fn.Name {
-	case "send":
+	case dependenciesBuiltin:
+		a.query(e, args[0])
+		return nil
+	case "send", "sendNow":
 		a.put(place{channel: core.Key(typeOf(e.Args[0]))}, args[1])
-	case "recv":
+	case "recv", "recvNow":
 		return a.take(place{channel: core.Key(typeOf(e.Args[0]))})
 	}
 	params := a.signatureOf(e.Fn).typ.Params()
