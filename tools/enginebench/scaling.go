@@ -32,39 +32,39 @@ var experiments = []experiment{
 }
 
 // scale prints how the interpreter, the workers and the memory do as the work grows.
+// The experiments take turns, so that a change in the machine's speed touches them all.
 func (c *contest) scale() error {
+	best := make([]rig.Outcome, len(experiments))
+	for run := range max(*runs, 1) {
+		for i, e := range experiments {
+			outcome, err := c.conduct(e)
+			if err != nil {
+				return fmt.Errorf("%s: %w", e.label, err)
+			}
+			if run == 0 || outcome.Time < best[i].Time {
+				best[i] = outcome
+			}
+		}
+	}
 	fmt.Println("| Run | Time (s) | CPU (s) | Peak (MB) | Paths |")
 	fmt.Println("|---|---|---|---|---|")
-	for _, e := range experiments {
-		best, err := c.conduct(e)
-		if err != nil {
-			return fmt.Errorf("%s: %w", e.label, err)
-		}
-		fmt.Printf("| %s | %.3f | %.3f | %d | %d |\n", e.label, best.Time.Seconds(), best.CPU.Seconds(), best.PeakKB>>10, best.Paths)
+	for i, o := range best {
+		fmt.Printf("| %s | %.3f | %.3f | %d | %d |\n", experiments[i].label, o.Time.Seconds(), o.CPU.Seconds(), o.PeakKB>>10, o.Paths)
 	}
 	return nil
 }
 
-func (c *contest) conduct(e experiment) (best rig.Outcome, err error) {
+func (c *contest) conduct(e experiment) (rig.Outcome, error) {
 	text, err := os.ReadFile(filepath.Join(c.scratch, e.workload))
 	if err != nil {
-		return best, err
+		return rig.Outcome{}, err
 	}
 	variant := filepath.Join(c.scratch, "variant.c")
 	if err := os.WriteFile(variant, []byte(strings.NewReplacer(e.edits...).Replace(string(text))), 0o644); err != nil {
-		return best, err
+		return rig.Outcome{}, err
 	}
 	if err := c.Bitcode(c.module(), variant); err != nil {
-		return best, err
+		return rig.Outcome{}, err
 	}
-	for run := range max(*runs, 1) {
-		outcome, err := c.explore(e.klee, e.flags, *limit)
-		if err != nil {
-			return best, err
-		}
-		if run == 0 || outcome.Time < best.Time {
-			best = outcome
-		}
-	}
-	return best, nil
+	return c.explore(e.klee, e.flags, *limit)
 }
