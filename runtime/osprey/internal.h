@@ -158,6 +158,9 @@ void osp_buffer_add_byte(osp_buffer *buffer, uint64_t byte);
 void osp_buffer_add_code_point(osp_buffer *buffer, uint64_t code_point);
 osp_value osp_buffer_text(const osp_buffer *buffer);
 
+// The Error "operation: path: reason", with the reason that errno gives.
+osp_value osp_file_error(osp_value operation, osp_value path);
+
 // Decodes the sequence at the constant `index`, and returns 0 or the reason
 // why it is not UTF-8.
 osp_value osp_decode_utf8(const osp_span *span, uint64_t index, uint64_t *code_point,

@@ -5,7 +5,7 @@
 
 #include "internal.h"
 
-static osp_value file_error(osp_value operation, osp_value path) {
+osp_value osp_file_error(osp_value operation, osp_value path) {
   osp_value reason = osp_string_from_c(WORD(strerror(errno)));
   return osp_error(JOIN(operation, LITERAL(": "), path, LITERAL(": "), reason));
 }
@@ -90,7 +90,7 @@ static hunt_file *open_file(osp_value path, int flags) {
 osp_value osp_read_file(osp_value path) {
   const hunt_file *file = open_file(path, O_RDONLY);
   if (file == NULL) {
-    return file_error(LITERAL("readFile"), path);
+    return osp_file_error(LITERAL("readFile"), path);
   }
   if (file->fill == fill_from_text) {
     return osp_success(file->source);
@@ -102,7 +102,7 @@ osp_value osp_read_file(osp_value path) {
 osp_value osp_write_file(osp_value path, osp_value content) {
   hunt_file *file = open_file(path, O_WRONLY | O_CREAT | O_TRUNC);
   if (file == NULL) {
-    return file_error(LITERAL("writeFile"), path);
+    return osp_file_error(LITERAL("writeFile"), path);
   }
   file->fill = fill_from_text;
   file->source = content;
@@ -138,7 +138,7 @@ osp_value osp_input(void) {
 osp_value osp_read_file(osp_value path) {
   FILE *file = fopen(osp_terminated(path), "r");
   if (file == NULL) {
-    return file_error(LITERAL("readFile"), path);
+    return osp_file_error(LITERAL("readFile"), path);
   }
   osp_buffer content = {0};
   char chunk[4096];
@@ -146,7 +146,7 @@ osp_value osp_read_file(osp_value path) {
     osp_buffer_add(&content, chunk, count);
   }
   osp_value result =
-      ferror(file) ? file_error(LITERAL("readFile"), path) : osp_success(up_to_nul(&content));
+      ferror(file) ? osp_file_error(LITERAL("readFile"), path) : osp_success(up_to_nul(&content));
   fclose(file);
   return result;
 }
@@ -155,11 +155,11 @@ osp_value osp_write_file(osp_value path, osp_value content) {
   osp_span span = osp_view(content);
   FILE *file = fopen(osp_terminated(path), "w");
   if (file == NULL) {
-    return file_error(LITERAL("writeFile"), path);
+    return osp_file_error(LITERAL("writeFile"), path);
   }
   int complete = fwrite(span.bytes, 1, span.length, file) == span.length;
   complete &= fclose(file) == 0;
-  return complete ? osp_success(span.length) : file_error(LITERAL("writeFile"), path);
+  return complete ? osp_success(span.length) : osp_file_error(LITERAL("writeFile"), path);
 }
 
 #endif

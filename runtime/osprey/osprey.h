@@ -193,6 +193,9 @@ OSP_BINARY_MATH(OSP_DECLARE_BINARY)
 // Files, entropy and time. osp_sleep waits only in a native run.
 osp_value osp_read_file(osp_value path);
 osp_value osp_write_file(osp_value path, osp_value content);
+osp_value osp_list_dir(osp_value path);
+osp_value osp_kind_of(osp_value path);
+osp_value osp_make_dir(osp_value path);
 osp_value osp_random(void);
 osp_value osp_random_below(osp_value bound);
 osp_value osp_sleep(osp_value millis);

@@ -51,6 +51,9 @@ func langPrograms(t *testing.T, dialect builtin.Dialect, suffix string) []string
 // that digits select need no host.
 var hostCall = regexp.MustCompile(`"([a-zA-Z])" => print ?\((\w+)`)
 
+// nativeOnly matches the comment that names a program's builtins that only a native run has.
+var nativeOnly = regexp.MustCompile(`^// A hunt does not model: (.*)`)
+
 func TestLanguage(t *testing.T) {
 	for _, dialect := range langDialects {
 		for _, name := range langPrograms(t, dialect, ".osp*") {
@@ -69,6 +72,9 @@ func TestLanguage(t *testing.T) {
 					t.Errorf("native run: %v; output (-want +got):\n%s", err, diff)
 				}
 				var unmodelled []string
+				if named := nativeOnly.FindStringSubmatch(source); named != nil {
+					unmodelled = strings.Fields(named[1])
+				}
 				for _, call := range hostCall.FindAllStringSubmatch(source, -1) {
 					if got, err := run(call[1]); err == nil || !strings.Contains(got, call[2]) || !strings.Contains(got, "not supported") {
 						t.Errorf("a native %s gave %q and %v; want a refusal by name", call[2], got, err)

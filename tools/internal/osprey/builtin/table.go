@@ -10,6 +10,9 @@ var table = []Func{
 	{Name: "input", Type: "() -> string"},
 	{Name: "readFile", Type: "(string) -> Result<string>"},
 	{Name: "writeFile", Type: "(string, string) -> Result<int>"},
+	{Name: "listDir", Type: "(string) -> Result<List<string>>", Dialects: Current},
+	{Name: "kindOf", Type: "(string) -> Result<string>", Dialects: Current},
+	{Name: "makeDir", Type: "(string) -> Result<int>", Dialects: Current},
 	{Name: "random", Type: "() -> int"},
 	{Name: "randomBelow", Type: "(int) -> Result<int>"},
 

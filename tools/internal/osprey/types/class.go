@@ -21,6 +21,8 @@ const (
 	// pinned admits every type. It marks one that the code depends on, so that a
 	// value computed once is not used at several.
 	pinned builtin.Class = "pinned"
+	// interpolated admits what can be printed, and a Fiber, which shows as its number.
+	interpolated builtin.Class = "interpolated"
 	// fieldless, followed by a name, admits every type without that field.
 	fieldless builtin.Class = "without "
 )
@@ -101,6 +103,10 @@ func (c *checker) solveClass(k *constraint, u urgency) bool {
 		return u == final
 	case name == pinned:
 		c.eachVar(t, func(v *core.Type) { c.derive(k, pinned, v) })
+	case name == interpolated:
+		if t.Kind != core.KindFiber {
+			c.derive(k, builtin.Printable, t)
+		}
 	case name == reportable:
 		if t.Kind == core.KindData && syntax.BaseName(t.Data.Name) == "Verdict" && !isVerdict(t.Data) {
 			c.errorf(k.pos, "`test` needs a Verdict of exactly Pass, Fail and Skip, each with at most one field")

@@ -1,7 +1,6 @@
 package types
 
 import (
-	"rules_hunt/tools/internal/osprey/builtin"
 	"rules_hunt/tools/internal/osprey/core"
 	"rules_hunt/tools/internal/osprey/diag"
 	"rules_hunt/tools/internal/osprey/syntax"
@@ -158,7 +157,7 @@ func (c *checker) interpolation(e *syntax.Interp) core.Expr {
 		}
 		class := pinned
 		if c.current() {
-			class = builtin.Printable
+			class = interpolated
 		}
 		c.demand(part.Position(), class, "${…}", typeOf(value))
 		return c.builder(part.Position()).overload(core.String, builder.show, value)
