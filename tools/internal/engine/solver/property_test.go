@@ -153,7 +153,22 @@ func TestEveryRungAgreesWithEnumeration(t *testing.T) {
 		if s.editor.repair(pr, patientMoves) && !pr.accepts(pr.model()) {
 			t.Fatalf("seed %d: the edited model is wrong", seed)
 		}
-		for _, got := range []answer{s.blaster.solve(pr, DefaultQueryLimit, &s.shared.interrupted), s.bisector.solve(pr, DefaultQueryLimit)} {
+		if len(pr.Inputs) == 0 { // propagation settles constants
+			continue
+		}
+		s.blaster.start(pr, DefaultQueryLimit)
+		s.sweeper.start(pr)
+		// Short turns, so that each method resumes after the other has used the problem.
+		blasted, swept := answer{result: Unknown}, answer{result: Unknown}
+		for turn := uint64(1); turn < DefaultQueryLimit && (blasted.result == Unknown || swept.result == Unknown); turn *= 2 {
+			if blasted.result == Unknown {
+				blasted = s.blaster.advance(turn, &s.shared.interrupted)
+			}
+			if swept.result == Unknown {
+				swept = s.sweeper.advance(turn, turn)
+			}
+		}
+		for _, got := range []answer{blasted, swept, s.bisector.solve(pr, DefaultQueryLimit)} {
 			if got.result != want.result || got.result == Sat && !pr.accepts(got.model) {
 				t.Fatalf("seed %d: %s says %v with %v, want %v", seed, rungNames[got.rung], got.result, got.model, want.result)
 			}

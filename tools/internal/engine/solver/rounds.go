@@ -29,6 +29,7 @@ type blaster struct {
 	related  int    // how many of them relate has seen
 	sketchy  bool   // costly nodes still get stand-ins
 	limit    uint64 // in ticks
+	round    int
 }
 
 type standIn struct {
@@ -36,7 +37,8 @@ type standIn struct {
 	bits sat.Word
 }
 
-func (b *blaster) solve(pr *problem, limit uint64, stop *atomic.Bool) answer {
+// start builds the first circuit, for a search of at most limit steps in all.
+func (b *blaster) start(pr *problem, limit uint64) {
 	b.Reset()
 	b.pr, b.limit, b.standIns, b.related, b.sketchy = pr, limit/tickSteps, b.standIns[:0], 0, true
 	b.words, b.given = resized(b.words, len(pr.Nodes)), resized(b.given, len(pr.Nodes))
@@ -44,22 +46,27 @@ func (b *blaster) solve(pr *problem, limit uint64, stop *atomic.Bool) answer {
 	for i := range pr.Nodes {
 		b.given[i] = pr.implied(int32(i), b.given)
 	}
-	a := answer{result: Unknown, rung: byBlasting}
+	b.round = 1
 	b.Require(b.word(pr.roots[0])[0])
-	for round := 1; !b.tooLarge(); round++ {
-		status := b.Solve(b.limit, stop)
+}
+
+// advance searches until its steps pass pause. It may be called again.
+func (b *blaster) advance(pause uint64, stop *atomic.Bool) answer {
+	a := answer{result: Unknown, rung: byBlasting}
+	for ; !b.tooLarge(); b.round++ {
+		status := b.Solve(min(pause/tickSteps, b.limit), stop)
 		if status == sat.Unsat {
 			a.result = Unsat
 		}
 		if status != sat.Sat {
 			break
 		}
-		b.Ticks += uint64(len(pr.Nodes))
-		if model := b.model(); pr.accepts(model) {
+		b.Ticks += uint64(len(b.pr.Nodes))
+		if model := b.model(); b.pr.accepts(model) {
 			a.result, a.model = Sat, model
 			break
 		}
-		b.refine(round >= lazyRounds)
+		b.refine(b.round >= lazyRounds)
 	}
 	a.steps = b.Ticks * tickSteps
 	return a

@@ -12,7 +12,7 @@ const (
 	patientMoves   = 24
 	floatMoves     = 100
 	smallDomain    = 40_000     // steps of enumeration that beat bit-blasting
-	largeDomain    = 20_000_000 // steps of enumeration that beat a hard search
+	firstTurn      = 60_000     // steps of bit-blasting before a sweep is thought of
 	briefBisection = 200_000    // steps, for products of unknowns
 	longBisection  = 20_000_000 // steps, for what would go to Z3
 	blastingShare  = 4          // bit-blasting may use one part in this many of the run's limit
@@ -30,10 +30,11 @@ const (
 	byCases
 	byBisection
 	byBlasting
+	bySweeping
 	byZ3
 )
 
-var rungNames = [...]string{"cache", "edit", "ranges", "order", "enumerate", "cases", "bisect", "blast", "z3"}
+var rungNames = [...]string{"cache", "edit", "ranges", "order", "enumerate", "cases", "bisect", "blast", "sweep", "z3"}
 
 // answer is the outcome of a search that does not depend on the path's model.
 type answer struct {
@@ -154,10 +155,7 @@ func (s *Solver) solve(pr *problem) answer {
 		}
 	}
 	try(pr.nonlinear && !pr.floats, func() answer { return s.bisector.solve(pr, min(briefBisection, s.limit/8)) })
-	try(!pr.floats, func() answer {
-		return s.blaster.solve(pr, min(s.limit, s.shared.queryLimit/blastingShare), &s.shared.interrupted)
-	})
-	try(pr.canEnumerate(min(largeDomain, s.limit/2)), pr.enumerate)
+	try(true, func() answer { return s.blastAndSweep(pr) })
 	try(pr.nonlinear || pr.floats, func() answer { return s.bisector.solve(pr, min(longBisection, s.limit/4)) })
 	try(spent < s.limit, func() answer {
 		if setup, fits := z3Setup(pr); fits && setup < s.limit-spent {
@@ -167,4 +165,35 @@ func (s *Solver) solve(pr *problem) answer {
 	})
 	a.steps = spent
 	return a
+}
+
+// blastAndSweep gives the two methods turns of growing length, since nothing tells beforehand which
+// will do. The sweep gets a small share, but for its last layer, which is sure to give an answer.
+func (s *Solver) blastAndSweep(pr *problem) answer {
+	stop, blasting := &s.shared.interrupted, !pr.floats
+	if blasting {
+		s.blaster.start(pr, min(s.limit, s.shared.queryLimit/blastingShare))
+	}
+	var blasted answer
+	for turn := uint64(firstTurn); ; turn *= 2 {
+		if blasting {
+			if blasted = s.blaster.advance(turn, stop); blasted.result != Unknown {
+				if turn > firstTurn {
+					blasted.steps += s.sweeper.steps
+				}
+				return blasted
+			}
+		}
+		if turn == firstTurn {
+			s.sweeper.start(pr)
+		}
+		hopeful, certain := turn/4, min(8*turn, s.limit/2)
+		if blasting = blasting && !s.blaster.tooLarge(); !blasting {
+			hopeful, certain = s.limit/4, s.limit/2
+		}
+		if swept := s.sweeper.advance(hopeful, certain); swept.result != Unknown || !blasting || stop.Load() {
+			swept.steps += blasted.steps
+			return swept
+		}
+	}
 }

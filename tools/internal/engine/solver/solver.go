@@ -10,7 +10,8 @@
 //  4. the constraints that share inputs with the question, and only those;
 //  5. a cache of answers that ignores which inputs they were about;
 //  6. edits of the model, range propagation and cycles of comparisons;
-//  7. enumeration of small domains, linear inequalities by cases, bisection, bit-blasting (package sat);
+//  7. enumeration of small domains, linear inequalities by cases, bisection, and bit-blasting
+//     (package sat) in turns with a sweep over the inputs;
 //  8. Z3, for floats and for what is still open.
 //
 // Every answer, model and step charge is a function of the path and the question
@@ -95,6 +96,7 @@ type Solver struct {
 	snapshots  [caseDepth]snapshot
 	bisector   bisector
 	blaster    blaster
+	sweeper    sweeper
 }
 
 // NewSolver returns a solver for one worker.

@@ -67,6 +67,10 @@ type Solver struct {
 	activity  []float64 // by variable
 	increment float64
 
+	u, v      int // they step through the Luby sequence by Knuth's reluctant doubling
+	conflicts int // since the last restart
+	pruneAt   int
+
 	clause  []Lit
 	visited []int32
 
@@ -80,6 +84,7 @@ func (s *Solver) Reset() {
 		arena: append(s.arena[:0], 0), learnt: s.learnt[:0], watches: s.watches[:0], values: s.values[:0],
 		vars: s.vars[:0], trail: s.trail[:0], levels: s.levels[:0], clause: s.clause, visited: s.visited,
 		used: 1, heap: s.heap[:0], place: s.place[:0], activity: s.activity[:0], increment: 1,
+		u: 1, v: 1, pruneAt: firstPrune,
 	}
 	s.assign(s.NewVar(), noReason)
 }
@@ -229,8 +234,6 @@ const (
 
 // Solve searches until Ticks passes limit or stop is set.
 func (s *Solver) Solve(limit uint64, stop *atomic.Bool) Status {
-	// The pair u, v steps through the Luby sequence by Knuth's reluctant doubling.
-	u, v, conflicts, pruneAt := 1, 1, 0, firstPrune
 	for !s.failed {
 		conflict := s.propagate()
 		switch {
@@ -238,17 +241,17 @@ func (s *Solver) Solve(limit uint64, stop *atomic.Bool) Status {
 			s.failed = true
 		case conflict != noReason:
 			s.learn(conflict)
-			if conflicts++; s.Ticks > limit || stop.Load() {
+			if s.conflicts++; s.Ticks > limit || stop.Load() {
 				return Unknown
 			}
-		case conflicts >= v*restartUnit:
-			if conflicts, v = 0, 2*v; u&-u < v {
-				u, v = u+1, 1
+		case s.conflicts >= s.v*restartUnit:
+			if s.conflicts, s.v = 0, 2*s.v; s.u&-s.u < s.v {
+				s.u, s.v = s.u+1, 1
 			}
 			s.backtrack(0)
-			if len(s.learnt) > pruneAt {
+			if len(s.learnt) > s.pruneAt {
 				s.prune()
-				pruneAt += firstPrune / 4
+				s.pruneAt += firstPrune / 4
 			}
 		case !s.decide():
 			return Sat
