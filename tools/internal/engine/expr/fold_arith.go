@@ -69,6 +69,9 @@ func foldMul(a, b *Expr) *Expr {
 		return Shl(a, like(a, uint64(bits.TrailingZeros64(b.aux))))
 	case a.op == OpMul && a.b.op == OpConst:
 		return Mul(a.a, Mul(a.b, b))
+	case a.op == OpAdd && a.b.op == OpConst && a.a.op == OpMul && a.a.b.op == OpConst:
+		// Steps of a congruential generator come to one step.
+		return Add(Mul(a.a, b), Mul(a.b, b))
 	}
 	return nil
 }

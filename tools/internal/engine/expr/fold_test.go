@@ -170,6 +170,8 @@ func TestIdiomsFold(t *testing.T) {
 	number := expr.Add(expr.Mul(small, k(10)), digit)
 	p, q := expr.Ult(x, y), expr.Eq(y, k(7))
 	mask := expr.SExt(p, 32)
+	payer, payee := expr.Select(q, expr.Sub(k(900), y), k(900)), expr.Select(q, expr.Add(k(100), y), k(100))
+	step := func(seed *expr.Expr) *expr.Expr { return expr.Add(expr.Mul(seed, k(5)), k(3)) }
 	for name, c := range map[string][2]*expr.Expr{
 		"a stored word comes back whole": {expr.Concat(expr.Extract(x, 24, 8), expr.Concat(expr.Extract(x, 8, 16), expr.Trunc(x, 8))), x},
 		"the last digit":                 {expr.SRem(number, k(10)), digit},
@@ -178,6 +180,8 @@ func TestIdiomsFold(t *testing.T) {
 		"digits joined again":            {expr.Eq(expr.Add(expr.Mul(expr.SDiv(x, k(10)), k(10)), expr.SRem(x, k(10))), x), expr.True},
 		"a select by masks":              {expr.Or(expr.And(x, mask), expr.And(y, expr.Not(mask))), expr.Select(p, x, y)},
 		"a conjunction of flags":         {expr.Ne(expr.And(expr.ZExt(p, 32), expr.ZExt(q, 32)), k(0)), expr.And(p, q)},
+		"a transfer keeps the total":     {expr.Add(payer, payee), k(1000)},
+		"two congruential steps":         {step(step(y)), expr.Add(expr.Mul(y, k(25)), k(18))},
 		"a bit test":                     {expr.Ne(expr.And(y, k(1<<9)), k(0)), expr.Extract(expr.Input(9), 1, 1)},
 	} {
 		if !expr.Same(c[0], c[1]) {

@@ -97,6 +97,14 @@ func (l *linear) open(e *Expr, scale uint64) bool {
 			return false
 		}
 		l.add(a, scale*factor)
+	case OpSelect:
+		// A merged "if c { x += d }" is x and a gated d, which can cancel that of "y -= d".
+		base, change, sign := e.conditionalChange()
+		if !modular || base == nil || l.divisor != 0 {
+			return false
+		}
+		l.add(base, scale)
+		l.addTerm(change, scale*sign)
 	case OpURem, OpSRem:
 		if !l.comparing || b.op != OpConst || e.op == OpSRem && !modular {
 			return false
@@ -111,6 +119,31 @@ func (l *linear) open(e *Expr, scale uint64) bool {
 		return false
 	}
 	return true
+}
+
+// conditionalChange writes a select as base + sign*change, if one side adds to the other. Otherwise base is nil.
+func (e *Expr) conditionalChange() (base, change *Expr, sign uint64) {
+	cond, changed, base := e.a, e.b, e.c
+	if changed.size < base.size {
+		cond, changed, base = Not(cond), base, changed
+	}
+	var amount *Expr
+	switch sign = 1; {
+	case base.is(0):
+		return nil, nil, 0
+	case changed.op == OpAdd && Same(changed.a, base):
+		amount = changed.b
+	case changed.op == OpAdd && Same(changed.b, base):
+		amount = changed.a
+	case changed.op == OpSub && Same(changed.a, base):
+		amount, sign = changed.b, Mask(64)
+	default:
+		return nil, nil, 0
+	}
+	if amount.op == OpConst { // x -= k is x + -k
+		return base, Select(cond, like(e, 1), like(e, 0)), sign * amount.aux
+	}
+	return base, Select(cond, amount, like(e, 0)), sign
 }
 
 func (l *linear) addTerm(e *Expr, scale uint64) {

@@ -125,7 +125,7 @@ func (g *Generator) fresh(width, depth int) Term {
 	if width == 1 && g.IntN(3) > 0 {
 		return g.Condition(depth)
 	}
-	switch kind := g.IntN(16); {
+	switch kind := g.IntN(17); {
 	case kind < 3:
 		return g.fit(g.Term(pick(g, []int{1, g.Width(), g.Width()}), depth), width)
 	case kind == 3 && width > 1:
@@ -144,6 +144,8 @@ func (g *Generator) fresh(width, depth int) Term {
 		return Not(g.Term(width, depth))
 	case kind == 7:
 		return g.digits(width, depth)
+	case kind == 11:
+		return g.transfers(width, depth)
 	case kind == 8:
 		data := make([]byte, 1+g.IntN(20))
 		for i := range data {
@@ -171,6 +173,24 @@ func (g *Generator) digits(width, depth int) Term {
 		return Apply("bvsub", t, Apply("bvmul", Apply("bvudiv", t, base), base))
 	}
 	return t
+}
+
+// transfers changes two balances under shared conditions, as merged branches do, and combines them.
+func (g *Generator) transfers(width, depth int) Term {
+	signs := []string{"bvadd", "bvsub"}
+	balances := [...]Term{g.operand(width, 0), g.operand(width, 0)}
+	for range 1 + g.IntN(2) {
+		cond, amount := g.Term(1, min(depth, 1)), g.operand(width, 0)
+		for i, old := range balances {
+			if changed := Apply(pick(g, signs), old, amount); g.IntN(4) > 0 {
+				balances[i] = choose(cond, changed, old)
+			} else {
+				balances[i] = choose(cond, old, changed)
+			}
+		}
+	}
+	other := g.Width()
+	return g.fit(Apply(pick(g, signs), g.fit(balances[0], other), g.fit(balances[1], other)), width)
 }
 
 // Condition returns a comparison or an overflow test, often against a value that the term can have.
