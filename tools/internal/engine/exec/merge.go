@@ -98,7 +98,9 @@ func (l *lane) worthSelecting(live code.LiveReg, a, b value, guard term) bool {
 	case live.Width == 1: // this makes one branch of "a && b"
 		return true
 	case a.Expr == nil && b.Expr == nil:
-		return live.Use == code.Data && guard.Size() <= maxGuard
+		// A fork on one byte needs no search, nor do later tests of a value that it leaves concrete.
+		_, isByteTest := guard.OnlyInput()
+		return (live.Use == code.Data || live.Use == code.Tested && !isByteTest) && guard.Size() <= maxGuard
 	default:
 		return live.Use != code.Steering
 	}
