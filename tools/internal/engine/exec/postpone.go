@@ -11,7 +11,7 @@ import (
 
 // A query first gets little effort. If that is not enough, the side in question waits among the
 // lane's hard states, which get more each time, so that one hard query does not hold up easy paths.
-var effortLimits = [...]uint64{1 << 23, 1 << 26, fullEffort}
+var effortLimits = [...]uint64{1 << 20, 1 << 23, 1 << 26, fullEffort}
 
 const (
 	fullEffort = ^uint64(0) // the solver's own limit
@@ -26,9 +26,9 @@ func (l *lane) limitEffort(effort uint8) (canWait bool) {
 		return false
 	}
 	// A long run can afford longer queries. A power of two keeps the cache, whose key has the limit, of use.
-	limit := max(effortLimits[effort], uint64(1)<<bits.Len64(l.lastProgress.Steps/64))
+	limit := max(effortLimits[effort], uint64(1)<<bits.Len64(l.lastProgress.Steps/512))
 	// Near the end of the budget, a query is cut short and waits, so that the run stops in time.
-	limit = min(limit, max(l.stepsLeft, effortLimits[0]))
+	limit = min(limit, max(l.stepsLeft, effortLimits[1]))
 	l.solver.SetLimit(limit)
 	return limit < cmp.Or(l.Solver.QueryLimit, solver.DefaultQueryLimit)
 }
