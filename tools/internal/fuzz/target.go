@@ -150,15 +150,15 @@ func (t *Target) BuildFuzzer(ctx context.Context, tools toolchain.Toolchain, out
 	if err != nil {
 		return err
 	}
-	flags := []string{coverageFlag}
-	if module.Size() <= largestOptimised {
+	flags, isLarge := []string{coverageFlag}, module.Size() > largestOptimised
+	if !isLarge {
 		flags = append(flags, "-O1")
 	}
 	library := filepath.Join(tools.LLVM, "lib", "clang", "19", "lib", "linux", "libclang_rt.fuzzer_no_main-x86_64.a")
 	return pipeline.BuildNative(ctx, tools, pipeline.NativeOptions{
 		Inputs:    []string{t.path(targetModule), t.path(fuzzerDriver), library},
 		Sanitizer: pipeline.Address, NoHarness: true, AllowUndefined: true, InputBytes: t.InputBytes,
-		Wrap: fuzzimport.FuzzerWrap, Flags: flags, Out: out,
+		Wrap: fuzzimport.FuzzerWrap, Flags: flags, Tidy: isLarge, Out: out,
 	})
 }
 

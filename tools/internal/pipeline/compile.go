@@ -43,7 +43,8 @@ func CompileC(ctx context.Context, tools toolchain.Toolchain, opts CompileOption
 	}
 	args := slices.Concat(clangFlags(tools), []string{"-g", "-fPIC"}, opts.Flags)
 	if !opts.Object {
-		args = append(args, bitcodeFlags...)
+		// The link keeps only lines of the debug information, and types would slow each step before it.
+		args = append(append(args, bitcodeFlags...), "-gline-tables-only")
 		// Lifetime markers show the engine and ASan where a local's block ends.
 		args = append(args, "-Xclang", "-fsanitize-address-use-after-scope")
 		if filepath.Ext(opts.Source) != ".c" {

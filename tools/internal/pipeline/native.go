@@ -40,7 +40,9 @@ type NativeOptions struct {
 	// because the closed check has judged the code that a hunt can reach.
 	AllowUndefined bool
 	Flags          []string // for clang, when it compiles and links: -fsanitize=fuzzer, -O1
-	Out            string
+	// Tidy runs a few quick passes before a sanitizer's, for a fuzzer that is too large to optimise.
+	Tidy bool
+	Out  string
 }
 
 // objectFlags compile one module to an object on standard output.
@@ -67,7 +69,7 @@ func BuildNative(ctx context.Context, tools toolchain.Toolchain, opts NativeOpti
 		if ext := filepath.Ext(input); ext == ".ll" || ext == ".bc" {
 			object := filepath.Join(scratch, fmt.Sprintf("%d.o", i))
 			objects[i] = object
-			group.Go(func() error { return instrument(groupCtx, tools, input, object, opts.Sanitizer, opts.Flags) })
+			group.Go(func() error { return instrument(groupCtx, tools, input, object, opts) })
 		}
 	}
 	if err := group.Wait(); err != nil {
@@ -139,18 +141,39 @@ func (opts NativeOptions) linkFlags() []string {
 	return flags
 }
 
+// tidyPasses keep the branches that guide a fuzzer. Those of UBSan's commonest checks do not count as
+// such once the handlers never return, which holds for a binary that is run with halt_on_error.
+func tidyPasses() []string {
+	args := []string{
+		"-passes=forceattrs,function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg)",
+		"-force-attribute=optforfuzzing",
+	}
+	for _, check := range []string{
+		"add_overflow", "sub_overflow", "mul_overflow", "negate_overflow", "divrem_overflow", "shift_out_of_bounds",
+		"out_of_bounds", "pointer_overflow", "type_mismatch_v1", "nonnull_arg", "load_invalid_value",
+	} {
+		args = append(args, "-force-attribute=__ubsan_handle_"+check+":noreturn")
+	}
+	return args
+}
+
 // instrument compiles a module to an object. A sanitizer checks only the functions that carry its
 // attribute, which clang adds to C but not to a module, so opt adds it first.
-func instrument(ctx context.Context, tools toolchain.Toolchain, module, out string, sanitizer Sanitizer, flags []string) error {
+func instrument(ctx context.Context, tools toolchain.Toolchain, module, out string, opts NativeOptions) error {
+	sanitizer, flags := opts.Sanitizer, opts.Flags
 	args := slices.Concat(clangFlags(tools), objectFlags)
 	compile := invocation{tool: "clang"}
 	if sanitizer == Plain {
 		compile.args = slices.Concat(args, []string{"-O1"}, flags, []string{module})
 	} else {
-		mark := []string{
-			"-passes=forceattrs", "-force-attribute=sanitize_" + string(sanitizer),
-			"-force-attribute=frame-pointer=all", "-mtriple=" + Triple, "-o", "-", module,
+		passes := []string{"-passes=forceattrs"}
+		if opts.Tidy {
+			passes = tidyPasses()
 		}
+		mark := slices.Concat(passes, []string{
+			"-force-attribute=sanitize_" + string(sanitizer),
+			"-force-attribute=frame-pointer=all", "-mtriple=" + Triple, "-o", "-", module,
+		})
 		var err error
 		if compile.stdin, err = (invocation{tool: "opt", args: mark}).run(ctx, tools); err != nil {
 			return err

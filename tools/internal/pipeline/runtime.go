@@ -167,7 +167,7 @@ func finishReplay(ctx context.Context, tools toolchain.Toolchain, bitcode []byte
 	if err := outdir.WriteFile(out, bitcode); err != nil {
 		return err
 	}
-	return instrument(ctx, tools, out, prebuiltObject(out), Address, nil)
+	return instrument(ctx, tools, out, prebuiltObject(out), NativeOptions{Sanitizer: Address})
 }
 
 func prebuiltObject(bitcode string) string { return strings.TrimSuffix(bitcode, ".bc") + ".o" }
