@@ -43,6 +43,8 @@ type summary struct {
 	Decisive string
 	Fuzzing  *report.Fuzzing
 	Warning  string // why libFuzzer took no part
+	// OutOfTime says that the clock ended the hunt, though the last run may have ended with its round.
+	OutOfTime bool
 }
 
 // hunt is the state of one call of Hunt.
@@ -55,6 +57,7 @@ type hunt struct {
 	deadline time.Time // zero without a budget in time
 	given    corpus    // the user's inputs
 	corpus   corpus    // those, and all that reached new code
+	spare    corpus    // the part of that which reaches no edge of its own, and which the engine is spared
 	followed corpus    // the inputs that the engine has been given
 	crashes  corpus
 	spent    pipeline.Progress

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -74,11 +75,10 @@ func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, e
 	if err != nil {
 		return yield{}, err
 	}
-	args = append(args, fmt.Sprintf("-seed=%d", f.starts), fmt.Sprintf("-runs=%d", runs), fmt.Sprintf("-max_len=%d", f.inputBytes))
+	args = append(args, fmt.Sprintf("-seed=%d", f.starts), fmt.Sprintf("-runs=%d", runs))
 	log := &proc.Tail{Size: 16 << 10}
-	cmd := proc.Command(ctx, time.Second, f.binary, append(args, steadyFlags...)...)
-	cmd.Args[0] = "fuzzer" // the arguments' length moves the stack
-	cmd.Dir, cmd.Env, cmd.Stderr = filepath.Join(dir, "work"), fuzzerEnvironment, log
+	cmd := f.command(ctx, dir, args...)
+	cmd.Stderr = log
 	runErr := proc.Run(cmd)
 
 	result := yield{found: corpus{}, crashes: corpus{}}
@@ -95,6 +95,15 @@ func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, e
 		return result, &fuzzerError{strings.TrimSpace(fmt.Sprintf("%v\n%s", runErr, log))}
 	}
 	return result, nil
+}
+
+// command runs the binary in a folder that stage has filled.
+func (f *fuzzer) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	args = append(args, fmt.Sprintf("-max_len=%d", f.inputBytes))
+	cmd := proc.Command(ctx, time.Second, f.binary, append(args, steadyFlags...)...)
+	cmd.Args[0] = "fuzzer" // the arguments' length moves the stack
+	cmd.Dir, cmd.Env = filepath.Join(dir, "work"), fuzzerEnvironment
+	return cmd
 }
 
 // fuzzerError says that libFuzzer cannot run the target at all.

@@ -29,6 +29,7 @@ func (t *Target) Report(ctx context.Context, opts pipeline.ReportOptions) (*repo
 	hunts, head := opts.Runs, opts.Head
 	opts.Runs = nil
 	var decisive []string
+	outOfTime := false
 	inputs, crashes := corpus{}, corpus{}
 	for _, dir := range hunts {
 		var stored summary
@@ -40,6 +41,7 @@ func (t *Target) Report(ctx context.Context, opts pipeline.ReportOptions) (*repo
 		}
 		// Without a decisive run this is a folder with no summary, which counts as unfinished.
 		decisive = append(decisive, filepath.Join(dir, stored.Decisive))
+		outOfTime = outOfTime || stored.OutOfTime
 		if stored.Warning != "" {
 			stored.Fuzzing = cmp.Or(stored.Fuzzing, &report.Fuzzing{})
 			stored.Fuzzing.Failure = stored.Warning
@@ -57,6 +59,11 @@ func (t *Target) Report(ctx context.Context, opts pipeline.ReportOptions) (*repo
 	}
 	if err := t.judge(result, head, decisive, opts.Runs); err != nil {
 		return nil, err
+	}
+	for i := range result.Incomplete {
+		if reason := &result.Incomplete[i].Reason; outOfTime {
+			*reason = strings.Replace(*reason, "--max-steps", "--max-time", 1)
+		}
 	}
 	for _, name := range crashes.names() {
 		if err := t.addCrash(ctx, result, crashes[name], opts); err != nil {

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -27,6 +28,8 @@ const (
 	kleeSlowdown = 20
 	// leastPatience is how long a round waits for libFuzzer after the engine, given a budget in time alone.
 	leastPatience = 3 * time.Second
+	// largeCorpus is the size past which following every input would leave the engine no steps to solve with.
+	largeCorpus = 256
 	// crashSteps bounds the engine's run on one crashing input, which may never end.
 	crashSteps = 100_000_000
 )
@@ -34,7 +37,6 @@ const (
 // alternate runs rounds until the engine has explored everything, or the budget is spent.
 func (h *hunt) alternate(ctx context.Context, f *fuzzer) error {
 	steps, runs := uint64(firstSteps), uint64(0)
-	nextRuns := uint64(firstSteps / stepsPerRun)
 	if h.Engine == pipeline.KLEE {
 		steps /= kleeSlowdown
 	}
@@ -42,17 +44,24 @@ func (h *hunt) alternate(ctx context.Context, f *fuzzer) error {
 	if left == 0 {
 		left = math.MaxInt64
 	}
+	var previous time.Duration
 	for exploring := true; ; {
 		if left/2 < steps {
 			steps = left
 		}
-		run, err := h.round(ctx, f, steps, runs, exploring)
+		start, roundSteps, roundRuns := time.Now(), steps, runs
+		if runs > 0 && h.isLastRound(previous) {
+			roundSteps, roundRuns = math.MaxInt64, math.MaxInt32
+		}
+		run, err := h.round(ctx, f, roundSteps, roundRuns, exploring)
+		previous = time.Since(start)
 		if err != nil || run != nil && run.whole() {
 			return err
 		}
 		// A run that ended within its budget lost paths that more steps would not bring back.
-		exploring = run != nil && run.steps() >= steps
+		exploring = run != nil && run.steps() >= roundSteps
 		fuzzing := h.Warning == ""
+		h.OutOfTime = h.MaxSteps == 0 && h.timeLeft() <= 0
 		if left -= steps; ctx.Err() != nil || h.timeLeft() <= 0 || h.FirstFinding && h.failed || !exploring && !fuzzing {
 			break
 		}
@@ -62,9 +71,15 @@ func (h *hunt) alternate(ctx context.Context, f *fuzzer) error {
 			}
 			exploring = false // a budget too small for a second round still gets libFuzzer's first
 		}
-		steps, runs, nextRuns = steps*growth, nextRuns*growth, nextRuns*growth
+		steps, runs = steps*growth, cmp.Or(runs, firstSteps/stepsPerRun)*growth
 	}
 	return h.followRest(ctx, steps)
+}
+
+// isLastRound reports whether the clock would cut the next round but one short. A fresh start of both
+// halves would then gain less than going on. One worker runs them in turn, so each keeps its budget.
+func (h *hunt) isLastRound(previous time.Duration) bool {
+	return h.MaxSteps == 0 && h.Workers > 1 && h.timeLeft() < previous*(growth+growth*growth/2)
 }
 
 // timeLeft keeps back a twentieth of the budget for followRest.
@@ -90,12 +105,10 @@ func (h *hunt) round(ctx context.Context, f *fuzzer, steps, runs uint64, explori
 	fuzzerCtx, stopFuzzer := context.WithTimeout(ctx, h.timeLeft())
 	defer stopFuzzer()
 	seeds, fuzzing := h.corpus.without(h.crashes), runs > 0 && h.Warning == ""
+	canThin := fuzzing && f.binary != ""
 	search := h.unsharded(steps)
 	if fuzzing {
 		search.Workers = max(1, search.Workers-1)
-	}
-	if search.MaxTime > 0 {
-		search.MaxTime = max(h.timeLeft(), time.Millisecond)
 	}
 
 	var run *engineRun
@@ -105,7 +118,15 @@ func (h *hunt) round(ctx context.Context, f *fuzzer, steps, runs uint64, explori
 	if exploring {
 		group.Go(func() (err error) {
 			start := time.Now()
-			run, err = h.runEngine(engineCtx, search, h.witnesses(seeds))
+			if canThin {
+				if err := h.thin(engineCtx, f); err != nil {
+					return err
+				}
+			}
+			if search.MaxTime > 0 {
+				search.MaxTime = max(h.timeLeft(), time.Millisecond)
+			}
+			run, err = h.runEngine(engineCtx, search, h.witnesses(h.corpus.without(h.crashes).without(h.spare)))
 			if err != nil || run.whole() || h.FirstFinding && run.hasDefect() {
 				stopFuzzer()
 			} else if h.MaxSteps == 0 {
@@ -134,6 +155,21 @@ func (h *hunt) round(ctx context.Context, f *fuzzer, steps, runs uint64, explori
 		return run, err
 	}
 	return run, h.absorb(ctx, fuzzed)
+}
+
+// thin drops the inputs of a large corpus that add nothing, but for the user's own.
+func (h *hunt) thin(ctx context.Context, f *fuzzer) error {
+	if len(h.corpus) <= largeCorpus {
+		return nil
+	}
+	useful, guides, err := f.distil(ctx, h.corpus.without(h.crashes))
+	if err != nil || ctx.Err() != nil {
+		return err
+	}
+	maps.Copy(useful, guides)
+	maps.Copy(useful, h.given)
+	h.corpus, h.spare = useful, useful.without(guides)
+	return nil
 }
 
 // fuzz is libFuzzer's half of a round. A target that libFuzzer cannot run is left to the engine.
