@@ -56,7 +56,7 @@ func TestFatalPathsAreFindings(t *testing.T) {
 				t.Fatalf("got %d findings, want 1", len(found))
 			}
 			if f, line := found[0], strings.Count(p.source, "\n")+1; string(f.Class) != p.class || f.Line != line || f.Replay != report.ReplayReproduced {
-				t.Errorf("got %s at line %d, %s; want %s at line %d, reproduced", f.Class, f.Line, f.Replay, p.class, line)
+				t.Errorf("got %s at line %d, %s (%s); want %s at line %d, reproduced", f.Class, f.Line, f.Replay, f.ReplayDetail, p.class, line)
 			}
 		})
 	}
