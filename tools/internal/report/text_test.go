@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +30,21 @@ explored 8,192 paths (8,191 ended normally), 1,234,567 instructions; engine buil
 `
 	if diff := cmp.Diff(want, text(t, sampleReport(), TextOptions{Sources: sampleSources})); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestRecursionDoesNotHideItsCaller(t *testing.T) {
+	stack := slices.Concat([]Frame{{"walk", "a.osp", 2}}, slices.Repeat([]Frame{{"walk", "a.osp", 3}}, 40), []Frame{{"main", "a.osp", 9}})
+	want := []fact{{"in", "walk at a.osp:2"}, {"called by", "walk at a.osp:3 (40 calls)"}, {"called by", "main at a.osp:9"}}
+	if diff := cmp.Diff(want, stackFacts(stack)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestDeepStackIsCut(t *testing.T) {
+	facts := stackFacts(slices.Repeat([]Frame{{"even", "a.osp", 1}, {"odd", "a.osp", 2}}, 10))
+	if want := (fact{"called by", "… 8 more calls"}); len(facts) != shownFrames+1 || facts[shownFrames] != want {
+		t.Errorf("got %v, want %d rows and then %v", facts, shownFrames, want)
 	}
 }
 

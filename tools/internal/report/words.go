@@ -65,23 +65,32 @@ func (f *Finding) replayWords() string {
 	return words
 }
 
-// shownFrames is how many calls of a deep stack people are shown.
+// shownFrames is how many rows of a deep stack people are shown.
 const shownFrames = 12
+
+// stackFacts gives a row to each call. The calls of a recursion share one, so that its callers show.
+func stackFacts(stack []Frame) []fact {
+	var facts []fact
+	for label := "in"; len(stack) > 0; label = "called by" {
+		if len(facts) == shownFrames {
+			return append(facts, fact{label, "… " + count(len(stack), "more call")})
+		}
+		frame, repeats := stack[0], 1
+		for repeats < len(stack) && stack[repeats] == frame {
+			repeats++
+		}
+		place := Plain(fmt.Sprintf("%s at %s:%d", frame.Function, frame.File, frame.Line))
+		if repeats > 1 {
+			place += " (" + count(repeats, "call") + ")"
+		}
+		facts, stack = append(facts, fact{label, place}), stack[repeats:]
+	}
+	return facts
+}
 
 // facts describes a finding below its source line.
 func (f *Finding) facts() []fact {
-	var facts []fact
-	for i, frame := range f.Stack {
-		label := "called by"
-		if i == 0 {
-			label = "in"
-		}
-		if i == shownFrames {
-			facts = append(facts, fact{label, "… " + count(len(f.Stack)-i, "more call")})
-			break
-		}
-		facts = append(facts, fact{label, Plain(fmt.Sprintf("%s at %s:%d", frame.Function, frame.File, frame.Line))})
-	}
+	facts := stackFacts(f.Stack)
 	if len(f.Stack) == 0 && f.Function != "" {
 		facts = append(facts, fact{"in", Plain(f.Function)})
 	}
