@@ -67,7 +67,11 @@ func followsOthers(f *callee, arg syntax.Expr) bool {
 // expectSized lets a context that needs sized numbers decide a call's result
 // before the arguments are checked, so that the literals among them fit.
 func (c *checker) expectSized(f *callee, hint *core.Type) {
-	if t := f.typ.Resolved(); t.Kind == core.KindFunc && c.mentionsSized(hint) && !(hint.IsResult() && isVar(t.Result())) {
+	t := f.typ.Resolved()
+	if t.Kind != core.KindFunc || !c.mentionsSized(hint) {
+		return
+	}
+	if !hint.IsResult() || !isVar(t.Result()) {
 		c.unify(t.Result(), hint)
 	}
 }
