@@ -180,7 +180,11 @@ func (l *lane) placeOf(s *state) search.Place {
 		start--
 	}
 	number := f.body.Code[start].Then
-	return search.Place{Key: uint64(number)<<32 | uint64(f.pc-start), Unreached: start == f.pc && !l.reached[number]}
+	place := search.Place{Key: uint64(number)<<32 | uint64(f.pc-start), Unreached: start == f.pc && !l.reached[number]}
+	if caller := f.parent; caller != nil {
+		place.Caller = uint64(caller.body.FirstSegment)<<32 | uint64(caller.pc)
+	}
+	return place
 }
 
 func isEnter(in *code.Instr) bool { return in.Op == code.Enter || in.Op == code.EnterLoop }

@@ -59,9 +59,10 @@ func (s Strategy) Only(method Method) bool {
 	return !slices.ContainsFunc(s, func(m Method) bool { return m != method })
 }
 
-// A Place is where an item waits. Keys are only compared for equality.
+// A Place is where an item waits. Keys and callers are only compared for equality.
 type Place struct {
 	Key       uint64
+	Caller    uint64 // each call of a helper gets its own turns, so a common one does not starve a rare one
 	Unreached bool // no path has run the code there
 }
 
@@ -121,7 +122,7 @@ func NewPool[T any](strategy Strategy, seed uint64) *Pool[T] {
 		p.tree = &tree[T]{}
 	}
 	if slices.Contains(strategy, Coverage) {
-		p.sites = &sites[T]{byKey: map[uint64]*site[T]{}}
+		p.sites = &sites[T]{byKey: map[[2]uint64]*site[T]{}}
 	}
 	return p
 }

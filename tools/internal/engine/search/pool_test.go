@@ -81,3 +81,19 @@ func TestEveryItemComesOutOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestARareCallerIsNotStarved(t *testing.T) {
+	const rare = 50
+	p := NewPool[int](Strategy{Coverage}, 0)
+	for i := range 100 {
+		place := Place{Key: 1, Caller: 1}
+		if i == rare {
+			place.Caller = 2
+		}
+		p.Push(i, place)
+	}
+	reached := func(uint64) bool { return false }
+	if first, second := p.Pop(reached), p.Pop(reached); first != rare && second != rare {
+		t.Errorf("the first picks are %d and %d, want one of them to be %d", first, second, rare)
+	}
+}

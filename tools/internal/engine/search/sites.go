@@ -17,7 +17,7 @@ type site[T any] struct {
 
 // sites is a heap of the places that may have items, least picked first.
 type sites[T any] struct {
-	byKey     map[uint64]*site[T]
+	byKey     map[[2]uint64]*site[T]
 	heap      []*site[T]
 	unreached []*site[T]
 }
@@ -38,10 +38,11 @@ func (s *sites[T]) Pop() any {
 }
 
 func (s *sites[T]) add(e *entry[T]) {
-	at := s.byKey[e.place.Key]
+	key := [2]uint64{e.place.Key, e.place.Caller}
+	at := s.byKey[key]
 	if at == nil {
 		at = &site[T]{key: e.place.Key, order: len(s.byKey)}
-		s.byKey[at.key] = at
+		s.byKey[key] = at
 	}
 	e.site = at
 	at.waiting.push(e, bySite)
