@@ -63,7 +63,7 @@ func (s Strategy) Only(method Method) bool {
 type Place struct {
 	Key       uint64
 	Caller    uint64 // each call of a helper gets its own turns, so a common one does not starve a rare one
-	Unreached bool // no path has run the code there
+	Unreached bool   // no path has run the code there
 }
 
 type entry[T any] struct {
