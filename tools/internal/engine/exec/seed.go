@@ -19,7 +19,7 @@ type seeding struct {
 	seeds   []*state
 	sides   []side
 	known   map[expr.Hash]bool // true for a node that a seed went through, false for one in sides
-	atPlace map[search.Place]int
+	atPlace map[search.PlaceID]int
 	skipped bool // some side was not kept
 }
 
@@ -104,8 +104,7 @@ func (l *lane) leaveSide(trail expr.Hash, w way) {
 	s := l.state
 	at := *s.frame
 	at.pc = w.pc
-	place := l.placeOf(&state{frame: &at})
-	place.Unreached = false // one count, whether or not a later seed reaches it
+	place := l.placeOf(&state{frame: &at}).ID()
 	if len(l.sides) >= maxSides && l.atPlace[place] >= sidesPerPlace {
 		l.skipped = true
 		return
@@ -132,7 +131,7 @@ func (l *lane) pauseSeed(s *state) {
 // plantSeeds deals a state for each seed to the lanes.
 func (e *Engine) plantSeeds() {
 	for _, l := range e.lanes {
-		l.known, l.atPlace = map[expr.Hash]bool{}, map[search.Place]int{}
+		l.known, l.atPlace = map[expr.Hash]bool{}, map[search.PlaceID]int{}
 	}
 	for i, input := range e.Seeds {
 		s, l := e.newRoot(), e.lanes[i%len(e.lanes)]

@@ -66,6 +66,12 @@ type Place struct {
 	Unreached bool   // no path has run the code there
 }
 
+// A PlaceID names a place, and stays the same when its code is reached.
+type PlaceID struct{ key, caller uint64 }
+
+// ID is the place's name.
+func (p Place) ID() PlaceID { return PlaceID{p.Key, p.Caller} }
+
 type entry[T any] struct {
 	item  T
 	place Place
@@ -122,7 +128,7 @@ func NewPool[T any](strategy Strategy, seed uint64) *Pool[T] {
 		p.tree = &tree[T]{}
 	}
 	if slices.Contains(strategy, Coverage) {
-		p.sites = &sites[T]{byKey: map[[2]uint64]*site[T]{}}
+		p.sites = &sites[T]{byID: map[PlaceID]*site[T]{}}
 	}
 	return p
 }

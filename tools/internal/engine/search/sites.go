@@ -17,7 +17,7 @@ type site[T any] struct {
 
 // sites is a heap of the places that may have items, least picked first.
 type sites[T any] struct {
-	byKey     map[[2]uint64]*site[T]
+	byID      map[PlaceID]*site[T]
 	heap      []*site[T]
 	unreached []*site[T]
 }
@@ -38,11 +38,10 @@ func (s *sites[T]) Pop() any {
 }
 
 func (s *sites[T]) add(e *entry[T]) {
-	key := [2]uint64{e.place.Key, e.place.Caller}
-	at := s.byKey[key]
+	at := s.byID[e.place.ID()]
 	if at == nil {
-		at = &site[T]{key: e.place.Key, order: len(s.byKey)}
-		s.byKey[key] = at
+		at = &site[T]{key: e.place.Key, order: len(s.byID)}
+		s.byID[e.place.ID()] = at
 	}
 	e.site = at
 	at.waiting.push(e, bySite)
