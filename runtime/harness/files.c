@@ -14,8 +14,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-// Our descriptors start here, so that the program's are the ones it would get.
-enum { FIRST_DESCRIPTOR = 512, ABSENT = -1, ON_DISK = -2 };
+enum { ABSENT = -1, ON_DISK = -2 };
 
 typedef struct entry {
   const char *path;
@@ -26,7 +25,7 @@ typedef struct entry {
 
 static int file_holding(const uint8_t *bytes, size_t size) {
   int made = (int)syscall(SYS_memfd_create, "replay", 0);
-  int moved = fcntl(made, F_DUPFD, FIRST_DESCRIPTOR);
+  int moved = fcntl(made, F_DUPFD, HUNT_FIRST_DESCRIPTOR);
   if (moved < 0 || (size > 0 && pwrite(moved, bytes, size, 0) != (ssize_t)size)) {
     hunt_unmodelled("a file that the replay cannot create");
   }

@@ -1,5 +1,5 @@
-// The engine's calls in a replay. Objects are found by name, so the ones that
-// only the libc model makes do no harm; one that the witness lacks is all zeros.
+// The objects of a replay. They are found by name, so the ones that only the libc
+// model makes do no harm; one that the witness lacks is all zeros.
 #include "witness.h"
 
 #include <fcntl.h>
@@ -56,8 +56,8 @@ static field map_file(const char *path) {
 }
 
 static void load(void) {
-  const char *path = getenv("KTEST_FILE");
-  if (objects != NULL || path == NULL) {
+  const char *path = objects == NULL ? getenv("KTEST_FILE") : NULL;
+  if (path == NULL) {
     return;
   }
   field rest = map_file(path);
@@ -99,13 +99,34 @@ const uint8_t *hunt_witness_find(const char *name, uint32_t *size) {
   return found != NULL ? found->contents.bytes : NULL;
 }
 
+int hunt_has_witness(void) {
+  load();
+  return objects != NULL;
+}
+
+int hunt_witness_next(uint32_t *index, const char *prefix, hunt_object *result) {
+  load();
+  for (size_t length = strlen(prefix); *index < object_count;) {
+    const object *next = &objects[(*index)++];
+    if (next->name.size >= length && memcmp(next->name.bytes, prefix, length) == 0) {
+      size_t rest = next->name.size - length;
+      *result = (hunt_object){memcpy(hunt_private(rest + 1), next->name.bytes + length, rest),
+                              next->contents.bytes, next->contents.size};
+      return 1;
+    }
+  }
+  return 0;
+}
+
 uint32_t hunt_witness_number(const char *name, uint32_t otherwise) {
   uint32_t size;
   const uint8_t *bytes = hunt_witness_find(name, &size);
-  if (size == sizeof otherwise) {
-    memcpy(&otherwise, bytes, size);
+  if (size == 0 || size > sizeof otherwise) {
+    return otherwise;
   }
-  return otherwise;
+  uint32_t value = 0;
+  memcpy(&value, bytes, size);
+  return value;
 }
 
 void klee_make_symbolic(void *address, size_t size, const char *name) {
@@ -116,56 +137,6 @@ void klee_make_symbolic(void *address, size_t size, const char *name) {
     memcpy(address, found->contents.bytes, least(size, found->contents.size));
   }
 }
-
-void klee_silent_exit(int status) {
-  fflush(stdout);
-  _exit(status);
-}
-
-void klee_assume(uintptr_t condition) {
-  if (!condition) {
-    fputs("replay: the witness breaks an assumption\n", stderr);
-    klee_silent_exit(0);
-  }
-}
-
-void hunt_fail(const char *finding_class, const char *message) {
-  fflush(stdout);
-  fprintf(stderr, "hunt: %s: %s\n", finding_class, message);
-  abort();
-}
-
-void klee_report_error(const char *file, int line, const char *message, const char *suffix) {
-  (void)file, (void)line;
-  char finding_class[64];
-  snprintf(finding_class, sizeof finding_class, "%.*s", (int)strcspn(suffix, "."), suffix);
-  hunt_fail(finding_class, message);
-}
-
-void klee_assert_fail(const char *condition, const char *file, unsigned line,
-                      const char *function) {
-  fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
-  abort();
-}
-
-void klee_abort(void) { abort(); }
-
-void klee_check_memory_access(const void *address, size_t size) {
-  for (size_t i = 0; i < size; i++) {
-    (void)((const volatile uint8_t *)address)[i];
-  }
-}
-
-unsigned klee_is_symbolic(uintptr_t value) { return (void)value, 0; }
-void klee_prefer_cex(void *address, uintptr_t condition) { (void)address, (void)condition; }
-void klee_print_expr(const char *message, ...) { (void)message; }
-void klee_warning(const char *message) { (void)message; }
-void klee_warning_once(const char *message) { (void)message; }
-int32_t klee_get_value_i32(int32_t value) { return value; }
-int64_t klee_get_value_i64(int64_t value) { return value; }
-long klee_get_valuel(long value) { return value; }
-long long klee_get_valuell(long long value) { return value; }
-uint64_t hunt_concrete_size(uint64_t size, const char *what) { return (void)what, size; }
 
 // Mapped, so that neither LeakSanitizer nor an allocation policy sees it.
 void *hunt_private(size_t size) {

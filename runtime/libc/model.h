@@ -94,6 +94,17 @@ uint64_t hunt_file_size(hunt_file *file);
 // Whether what is written to a stream is never read back.
 int hunt_drops_output(FILE *file);
 
+// Counts `size` bytes as written to such a stream, and says whether that fails.
+// Does not fork.
+uint64_t hunt_drop(FILE *file, uint64_t size);
+
+// strlen for a string that is only printed.
+size_t hunt_printed_length(const char *text);
+
+// Starts the name of an object that marks an argument which a format from the
+// input asks for. The conversion's letter follows.
+#define HUNT_FORMAT_MARK "model.argument."
+
 // The bytes that /dev/urandom gives before the model's limit.
 enum { HUNT_DEVICE_BYTES = 256 };
 

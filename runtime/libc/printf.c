@@ -60,7 +60,9 @@ static void format_string(format_sink *sink, format_spec spec, const char *text)
   if (text == NULL) {
     text = spec.precision < 0 || spec.precision >= 6 ? "(null)" : "";
   }
-  format_bytes(sink, spec, text, strnlen(text, (size_t)spec.precision));
+  format_bytes(sink, spec, text,
+               sink->drops_bytes && spec.precision < 0 ? hunt_printed_length(text)
+                                                       : strnlen(text, (size_t)spec.precision));
 }
 
 // `bits` is the size of one digit, or 0 for decimal.
@@ -142,7 +144,30 @@ static void format_pointer(format_sink *sink, format_spec spec, const void *poin
 typedef struct {
   const char *at;
   va_list arguments;
+  char asked_by_input; // the letter that takes the next argument, if it is input
 } format_cursor;
+
+// A replay cannot see that an argument is missing. So the witness gets a mark for
+// each one that the input asks for, which becomes 1 once the argument is read.
+static const uint8_t *mark_argument(const format_cursor *format) {
+  if (format->asked_by_input == '\0') {
+    return NULL;
+  }
+  uint8_t *mark = hunt_private(1);
+  klee_make_symbolic(mark, 1, hunt_joined(HUNT_FORMAT_MARK, (char[2]){format->asked_by_input}));
+  prefer(mark, *mark == 0);
+  return mark;
+}
+
+#define NEXT_ARGUMENT(format, type)                                                                \
+  ({                                                                                               \
+    const uint8_t *mark = mark_argument(format);                                                   \
+    type argument = va_arg((format)->arguments, type);                                             \
+    if (mark != NULL) {                                                                            \
+      klee_assume(*mark == 1);                                                                     \
+    }                                                                                              \
+    argument;                                                                                      \
+  })
 
 static int accept(format_cursor *format, char c) {
   if (forked(*format->at == c)) {
@@ -154,7 +179,8 @@ static int accept(format_cursor *format, char c) {
 
 static int64_t read_count(format_cursor *format) {
   if (accept(format, '*')) {
-    return va_arg(format->arguments, int);
+    format->asked_by_input = symbolic(format->at[-1]) ? '*' : '\0';
+    return NEXT_ARGUMENT(format, int);
   }
   uint64_t count = 0;
   while (is_digit((uint8_t)*format->at)) {
@@ -211,9 +237,9 @@ static int read_size(format_cursor *format) {
 
 static uint64_t next_integer(format_cursor *format, int size, int is_signed) {
   if (size >= 8) {
-    return va_arg(format->arguments, uint64_t);
+    return NEXT_ARGUMENT(format, uint64_t);
   }
-  unsigned value = va_arg(format->arguments, unsigned);
+  unsigned value = NEXT_ARGUMENT(format, unsigned);
   if (size == 4) {
     return is_signed ? (uint64_t)(int64_t)(int)value : value;
   }
@@ -232,19 +258,19 @@ static void convert(format_sink *sink, format_cursor *format) {
     sink->failed = 1;
     return;
   }
-  format->at++;
+  format->asked_by_input = symbolic(*format->at++) ? c : '\0';
   if (strchr("diuoxX", c) != NULL) {
     format_integer(sink, spec, next_integer(format, size, c == 'd' || c == 'i'));
   } else if (c == 's' && size != 8) {
-    format_string(sink, spec, va_arg(format->arguments, const char *));
+    format_string(sink, spec, NEXT_ARGUMENT(format, const char *));
   } else if (c == 'c' && size != 8) {
-    format_bytes(sink, spec, &(char){(char)va_arg(format->arguments, int)}, 1);
+    format_bytes(sink, spec, &(char){(char)NEXT_ARGUMENT(format, int)}, 1);
   } else if (strchr("fFeEgGaA", c) != NULL && size != 16) {
-    hunt_format_float(sink, spec, va_arg(format->arguments, double));
+    hunt_format_float(sink, spec, NEXT_ARGUMENT(format, double));
   } else if (c == 'p') {
-    format_pointer(sink, spec, va_arg(format->arguments, const void *));
+    format_pointer(sink, spec, NEXT_ARGUMENT(format, const void *));
   } else if (c == 'n') {
-    memcpy(va_arg(format->arguments, void *), &sink->count, size > 8 ? 8 : (size_t)size);
+    memcpy(NEXT_ARGUMENT(format, void *), &sink->count, size > 8 ? 8 : (size_t)size);
   } else if (c == 'm') {
     format_string(sink, spec, strerror(errno));
   } else if (c == '%') {
@@ -273,8 +299,10 @@ static int format_to(format_sink *sink, const char *text, va_list arguments) {
 }
 
 int vfprintf(FILE *file, const char *format, va_list arguments) {
-  return format_to(&(format_sink){.file = file, .drops_bytes = hunt_drops_output(file)}, format,
-                   arguments);
+  format_sink sink = {.file = file, .drops_bytes = hunt_drops_output(file)};
+  int count = format_to(&sink, format, arguments);
+  return sink.drops_bytes ? (int)pick(hunt_drop(file, sink.count), (uint64_t)EOF, (uint64_t)count)
+                          : count;
 }
 
 int vsnprintf(char *buffer, size_t size, const char *format, va_list arguments) {
@@ -302,7 +330,8 @@ int vasprintf(char **result, const char *format, va_list arguments) {
 
 int vdprintf(int descriptor, const char *format, va_list arguments) {
   FILE *file = fdopen(descriptor, "w");
-  return file == NULL ? -1 : vfprintf(file, format, arguments);
+  int count = file == NULL ? -1 : vfprintf(file, format, arguments);
+  return count < 0 ? -1 : count | fflush(file);
 }
 
 int printf(const char *format, ...) { FORWARD(format, vfprintf, stdout, format); }

@@ -52,6 +52,9 @@ int hunt_drops_output(FILE *file) {
   return cursor != NULL && cursor->file == NULL;
 }
 
+uint64_t hunt_drop(FILE *file, uint64_t size) { return (void)file, (void)size, 0; }
+size_t hunt_printed_length(const char *text) { return strlen(text); }
+
 // The flags of open for a mode of fopen, or -1.
 static int flags_of(const char *mode) {
   if (*mode != 'r' && *mode != 'w' && *mode != 'a') {

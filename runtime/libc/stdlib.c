@@ -80,8 +80,9 @@ void *bsearch(const void *key, const void *items, size_t count, size_t size,
   return NULL;
 }
 
-long labs(long n) { return (long)pick(n < 0, -(uint64_t)n, (uint64_t)n); }
-int abs(int n) { return (int)labs(n); }
+// The subtraction overflows for the least value alone, which UBSan then reports.
+long labs(long n) { return (n ^ n >> 63) - (n >> 63); }
+int abs(int n) { return (n ^ n >> 31) - (n >> 31); }
 long long llabs(long long n) { return labs(n); }
 intmax_t imaxabs(intmax_t n) { return labs(n); }
 

@@ -34,7 +34,7 @@ type NativeOptions struct {
 	Sanitizer Sanitizer
 	// NoHarness leaves out the code that serves a witness, which a sanitized binary otherwise has.
 	NoHarness  bool
-	InputBytes int      // as in LinkOptions; a witness fits only the value that it was found with
+	InputBytes int      // unused: the harness takes the bound from each witness
 	Wrap       []string // as in LinkOptions
 	// AllowUndefined puts off a missing function until it is called. A replay always does so,
 	// because the closed check has judged the code that a hunt can reach.
@@ -78,22 +78,9 @@ func BuildNative(ctx context.Context, tools toolchain.Toolchain, opts NativeOpti
 
 	args := slices.Concat(clangFlags(tools), tools.LinkFlags(), opts.linkFlags(), opts.Flags, objects,
 		[]string{"-l:libstdc++.a", "-lm", "-o", operand(opts.Out)})
-	var stdin []byte
-	if opts.Sanitizer != Plain {
-		args = append(args, "-x", "assembler", "-")
-		stdin = fmt.Appendf(nil, inputBytesAssembly, opts.InputBytes)
-	}
-	_, err = invocation{tool: "clang", args: args, stdin: stdin, tmp: scratch}.run(ctx, tools)
+	_, err = invocation{tool: "clang", args: args, tmp: scratch}.run(ctx, tools)
 	return blameProgram(err)
 }
-
-const inputBytesAssembly = `	.section .rodata
-	.globl hunt_input_bytes
-	.p2align 3
-hunt_input_bytes:
-	.quad %d
-	.section .note.GNU-stack,"",@progbits
-`
 
 // runtimeInputs lists the runtime's share of the link.
 func (opts NativeOptions) runtimeInputs(tools toolchain.Toolchain) ([]string, error) {

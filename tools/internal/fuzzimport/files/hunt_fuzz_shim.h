@@ -51,6 +51,7 @@ uint64_t hunt_concrete(uint64_t value, uint64_t count);
 void hunt_report_leaks(void);
 void klee_make_symbolic(void *bytes, size_t size, const char *name);
 unsigned klee_is_symbolic(uintptr_t value);
+__attribute__((noreturn)) void klee_silent_exit(int status);
 
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
@@ -279,7 +280,12 @@ static void hunt_release_input(void) {
   hunt_input.data = NULL;
 }
 
-static int hunt_another_call(void) { return hunt_calls != HUNT_MAX_CALLS && hunt_choose(hunt_numbered("call", hunt_calls + 1)); }
+static int hunt_another_call(void) {
+#ifndef HUNT_REPLAY // where a witness may hold the earlier inputs that a fuzzer's crash needs
+  if (hunt_calls == HUNT_MAX_CALLS) return 0;
+#endif
+  return hunt_choose(hunt_numbered("call", hunt_calls + 1));
+}
 
 #if HUNT_CHANNEL != HUNT_CHANNEL_CALL
 // Puts the input where main looks for it. It returns 0 on the path where the input file is missing.
@@ -301,6 +307,9 @@ static int hunt_prepare_main(void) {
 #endif
   if (HUNT_CHANNEL == HUNT_CHANNEL_FILE) {
     FILE *file = fopen(hunt_file, "rb");
+#ifndef HUNT_FUZZER
+    if (!file) klee_silent_exit(0);
+#endif
     if (!file) return 0;
     fclose(file);
     hunt_argv[1] = hunt_file;
