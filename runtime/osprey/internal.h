@@ -74,6 +74,7 @@ enum osp_text_kind {
   OSP_ROPE,     // parts[0] followed by parts[1]
   OSP_OPEN,     // symbolic length
   OSP_SCANNED,  // ends at a NUL, at the byte parts[0], or after parts[1] bytes
+  OSP_FOREIGN,  // the C string at parts[0], read anew at each use
   OSP_DEFERRED, // operation(parts[0], parts[1], parts[2])
   OSP_INT,      // the spelling of parts[0]
   OSP_FLOAT,
@@ -81,7 +82,7 @@ enum osp_text_kind {
 };
 
 // A string turns into a simpler kind, in place, as the program looks at it.
-// Native code has only the first two kinds.
+// Native code has only the first two kinds, and OSP_FOREIGN.
 typedef struct {
   osp_string head;
   osp_value parts[3];
@@ -104,6 +105,12 @@ osp_value osp_copy(const void *bytes, uint64_t length);
 
 // A string of the given kind that holds one word.
 osp_value osp_spelling(enum osp_text_kind kind, osp_value word);
+
+// The string that is the `char *` itself, so that C may write to it or free it.
+osp_value osp_string_at(osp_value pointer);
+
+// The text, or a copy if it is C's. Whatever keeps a string to read it later needs this.
+osp_value osp_string_owned(osp_value text);
 
 // operation(text, a, b): at once natively, and on first inspection in a hunt.
 osp_value osp_defer(osp_operation operation, osp_value text, osp_value a, osp_value b);

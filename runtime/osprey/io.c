@@ -12,11 +12,11 @@ osp_value osp_file_error(osp_value operation, osp_value path) {
 
 #ifdef OSP_SYMBOLIC
 
-// A managed string has no byte that could be bad to read, so none is made.
-void osp_write(osp_value text) { (void)text; }
+// A managed string has no byte that could be bad to read, so only C's are read.
+void osp_write(osp_value text) { osp_string_owned(text); }
 
 osp_value osp_print(osp_value text) {
-  (void)text;
+  osp_write(text);
   return 0;
 }
 
@@ -105,7 +105,7 @@ osp_value osp_write_file(osp_value path, osp_value content) {
     return osp_file_error(LITERAL("writeFile"), path);
   }
   file->fill = fill_from_text;
-  file->source = content;
+  file->source = osp_string_owned(content);
   return osp_success(osp_measure(content));
 }
 

@@ -52,6 +52,9 @@ osp_value osp_sleep(osp_value millis) {
 // C may keep the pointer where no collector looks, so a native run keeps every
 // string that it hands over, one copy for each distinct text.
 osp_value osp_string_to_c(osp_value text) {
+  if (kind_of(text) == OSP_FOREIGN) {
+    return part_of(text, 0);
+  }
 #ifdef OSP_HUNTING
   return WORD(osp_terminated(text));
 #else

@@ -79,12 +79,18 @@ osp_value osp_spelling(enum osp_text_kind kind, osp_value word) {
   return WORD(text);
 }
 
+osp_value osp_string_at(osp_value pointer) { return osp_spelling(OSP_FOREIGN, pointer); }
+
+osp_value osp_string_owned(osp_value text) {
+  return kind_of(text) == OSP_FOREIGN ? osp_string_from_c(part_of(text, 0)) : text;
+}
+
 osp_value osp_defer(osp_operation operation, osp_value subject, osp_value a, osp_value b) {
 #ifdef OSP_SYMBOLIC
   if (depth_of(subject) < DEEPEST_DEFERRAL) {
     osp_text *text = new_text(OSP_DEFERRED);
     text->operation = operation;
-    text->parts[0] = subject;
+    text->parts[0] = osp_string_owned(subject);
     text->parts[1] = a;
     text->parts[2] = b;
     text->depth = depth_of(subject) + 1;
@@ -99,6 +105,8 @@ static int known_empty(osp_value text) {
 }
 
 osp_value osp_string_concat(osp_value left, osp_value right) {
+  left = osp_string_owned(left);
+  right = osp_string_owned(right);
   if (known_empty(left)) {
     return right;
   }
@@ -191,6 +199,9 @@ osp_span osp_view(osp_value value) {
   if (head->kind == OSP_FLAT) {
     return (osp_span){head->bytes, head->length, head->length, NULL};
   }
+  if (head->kind == OSP_FOREIGN) {
+    return osp_view(osp_string_owned(value));
+  }
   osp_text *text = AS(osp_text, value);
   if (head->kind == OSP_OPEN || head->kind == OSP_SCANNED) {
     return (osp_span){head->bytes, text->bound, head->length, text->alive};
@@ -218,7 +229,7 @@ static uint64_t scan_for_end(const osp_text *text) {
 
 osp_span osp_settle(osp_value value) {
   osp_span span = osp_view(value);
-  if (kind_of(value) == OSP_FLAT) {
+  if (kind_of(value) == OSP_FLAT || kind_of(value) == OSP_FOREIGN) {
     return span;
   }
   osp_text *text = AS(osp_text, value);

@@ -30,18 +30,26 @@ func (l *lowering) entries() (spawns bool) {
 }
 
 func (l *lowering) programMain() {
-	steps := []*mir.Func{l.fileScope("osprey.init", core.Instantiate(l.program.Init, nil).Body)}
+	steps := []*mir.Func{l.fileScope("osprey.init", l.fileStatements())}
 	if main := l.program.Main; main != nil {
 		steps = append(steps, l.instance(main, main.DefaultArgs))
 	}
 	l.export("main", steps, true)
 }
 
+func (l *lowering) fileStatements() []core.Stmt {
+	return core.Instantiate(l.program.Init, nil).Body.(*core.Block).Stmts
+}
+
 // fileScope compiles statements that stand outside any function, which reports call main.
-func (l *lowering) fileScope(name string, body core.Expr) *mir.Func {
+func (l *lowering) fileScope(name string, stmts []core.Stmt) *mir.Func {
 	out := l.newFunc(name, 0)
-	out.Source, out.Pos = "main", l.program.Init.Pos
-	l.begin(out).tail(body)
+	if len(stmts) > 0 {
+		out.Source, out.Pos = "main", stmts[0].Value.Head().Pos
+	}
+	f := l.begin(out)
+	f.statements(stmts)
+	f.Return(mir.Int(0))
 	return out
 }
 
@@ -111,10 +119,10 @@ func underWrappingPolicy(arith *core.Effect, body core.Expr) core.Expr {
 
 // initialisersFor keeps, in order, the file-scope bindings that fn can reach. The others may read
 // input or fail, which says nothing about fn.
-func (l *lowering) initialisersFor(fn *core.Func) core.Expr {
-	init := core.Instantiate(l.program.Init, nil).Body.(*core.Block)
+func (l *lowering) initialisersFor(fn *core.Func) []core.Stmt {
+	stmts := l.fileStatements()
 	unreached := map[*core.Var]core.Expr{}
-	for _, s := range init.Stmts {
+	for _, s := range stmts {
 		unreached[s.Var] = s.Value
 	}
 	visited := map[instanceKey]bool{}
@@ -142,7 +150,5 @@ func (l *lowering) initialisersFor(fn *core.Func) core.Expr {
 			}
 		})
 	}
-	init.Stmts = slices.DeleteFunc(init.Stmts, func(s core.Stmt) bool { return unreached[s.Var] != nil })
-	init.Result = &core.Lit{Node: core.Node{Type: core.Unit}}
-	return init
+	return slices.DeleteFunc(stmts, func(s core.Stmt) bool { return unreached[s.Var] != nil })
 }

@@ -50,7 +50,7 @@ func (f *function) expr(e core.Expr) mir.Value {
 	case *core.Show:
 		return f.show(f.expr(e.Value), e.Value.Head().Type, literalStyle)
 	case *core.Concat:
-		return f.concat(f.exprs(e.Parts)...)
+		return f.interpolate(f.exprs(e.Parts))
 	case *core.Erase:
 		return f.erase(f.expr(e.Value), e.Value.Head().Type)
 	case *core.Prim:

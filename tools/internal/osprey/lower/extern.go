@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strconv"
 
 	"rules_hunt/tools/internal/osprey/core"
@@ -15,7 +16,15 @@ var cClasses = map[core.Kind]mir.Class{
 	core.KindInt: mir.Word, core.KindUnit: mir.Word, core.KindFloat: mir.Double, core.KindBool: mir.Bool,
 }
 
+var sizedClasses = map[string]mir.Class{
+	core.Int8.Name: mir.Int8, core.Uint8.Name: mir.Uint8, core.Int16.Name: mir.Int16, core.Uint16.Name: mir.Uint16,
+	core.Int32.Name: mir.Int32, core.Uint32.Name: mir.Int32, core.Float32.Name: mir.Float,
+}
+
 func cClass(t *core.Type) mir.Class {
+	if t.IsSized() {
+		return sizedClasses[t.Name]
+	}
 	if class, ok := cClasses[t.Kind]; ok {
 		return class
 	}
@@ -56,10 +65,21 @@ func (f *function) toC(value mir.Value, t *core.Type) mir.Value {
 }
 
 func (f *function) fromC(value mir.Value, t *core.Type) mir.Value {
-	if t.Kind == core.KindString {
-		return f.Runtime("osp_string_from_c", value)
+	switch t.Kind {
+	case core.KindString:
+		return f.Runtime("osp_string_at", value)
+	case core.KindInt:
+		return f.fit(value, t)
 	}
 	return value
+}
+
+// interpolate joins the parts into a string of Osprey's own, even if there is only one and it is C's.
+func (f *function) interpolate(parts []mir.Value) mir.Value {
+	if len(parts) == 1 && slices.ContainsFunc(f.program.Funcs, (*core.Func).Extern) {
+		return f.Runtime("osp_string_owned", parts[0])
+	}
+	return f.concat(parts...)
 }
 
 // callback gives a C function that calls a closure. C has no place for what a closure captures, so

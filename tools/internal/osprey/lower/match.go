@@ -52,8 +52,8 @@ func (f *function) match(e *core.Match, leaf func(core.Expr)) {
 			}
 		}
 		next := &mir.Block{}
+		test(c.Pattern, tagKnown, next) // on the match's own line, so that an arm's line runs only if it is taken
 		undo := f.at(c.Pos)
-		test(c.Pattern, tagKnown, next)
 		f.leaves(c.Body, leaf)
 		f.Jump(done)
 		undo()

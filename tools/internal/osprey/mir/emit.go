@@ -18,7 +18,19 @@ const (
 
 var (
 	wordPointer = types.NewPointer(types.I64)
-	classTypes  = [...]types.Type{Word: types.I64, Pointer: wordPointer, Double: types.Double, Bool: types.I1, Void: types.Void}
+	classTypes  = [...]types.Type{
+		Word: types.I64, Pointer: wordPointer, Double: types.Double, Bool: types.I1, Void: types.Void,
+		Int8: types.I8, Uint8: types.I8, Int16: types.I16, Uint16: types.I16, Int32: types.I32, Float: types.Float,
+	}
+	// C expects whoever passes a narrow integer to have extended it.
+	extensions = map[Class]struct {
+		param  enum.ParamAttr
+		result enum.ReturnAttr
+	}{
+		Bool:  {enum.ParamAttrZeroExt, enum.ReturnAttrZeroExt},
+		Uint8: {enum.ParamAttrZeroExt, enum.ReturnAttrZeroExt}, Uint16: {enum.ParamAttrZeroExt, enum.ReturnAttrZeroExt},
+		Int8: {enum.ParamAttrSignExt, enum.ReturnAttrSignExt}, Int16: {enum.ParamAttrSignExt, enum.ReturnAttrSignExt},
+	}
 )
 
 // emitter writes one LLVM module. Data and declarations appear as they are first used.
@@ -65,8 +77,8 @@ func (e *emitter) define(f *Func) *ir.Func {
 	if !f.Exported {
 		fn.Linkage = enum.LinkageInternal
 	}
-	if signature.Result == Bool {
-		fn.ReturnAttrs = append(fn.ReturnAttrs, enum.ReturnAttrZeroExt)
+	if extension, narrow := extensions[signature.Result]; narrow {
+		fn.ReturnAttrs = append(fn.ReturnAttrs, extension.result)
 	}
 	return fn
 }
@@ -75,8 +87,8 @@ func parameters(classes []Class) []*ir.Param {
 	params := make([]*ir.Param, len(classes))
 	for i, class := range classes {
 		params[i] = ir.NewParam("p"+strconv.Itoa(i), classTypes[class])
-		if class == Bool {
-			params[i].Attrs = append(params[i].Attrs, enum.ParamAttrZeroExt)
+		if extension, narrow := extensions[class]; narrow {
+			params[i].Attrs = append(params[i].Attrs, extension.param)
 		}
 	}
 	return params

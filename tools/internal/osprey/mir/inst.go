@@ -105,7 +105,7 @@ func (b *body) compute(inst *Inst) value.Value {
 		signature := types.NewFunc(types.I64, slices.Repeat([]types.Type{types.I64}, len(args))...)
 		return b.call(b.convert(b.load(args[0], Int(0)), types.NewPointer(signature)), args)
 	case CallExtern:
-		return b.call(b.declare(inst.Extern.Name, classTypes[inst.Extern.Result], inst.Extern.Params), args)
+		return b.call(b.declare(inst.Extern.Name, classTypes[inst.Extern.Result], inst.Extern.Params), args, inst.Extern.Params...)
 	}
 	return b.operand(args[0])
 }
@@ -127,15 +127,17 @@ func (b *body) load(cell, index Value) value.Value {
 	return b.put(&ir.InstLoad{ElemType: types.I64, Src: b.address(cell, index), Align: 8, Metadata: b.at})
 }
 
-func (b *body) call(callee value.Value, args []Value) value.Value {
+// call takes the classes of the parameters if the callee is C.
+func (b *body) call(callee value.Value, args []Value, classes ...Class) value.Value {
 	call := &ir.InstCall{Callee: callee, Metadata: b.at}
 	signature := call.Sig()
 	for i, arg := range args {
-		v := b.as(arg, signature.Params[i])
-		if signature.Params[i].Equal(types.I1) {
-			v = ir.NewArg(v, enum.ParamAttrZeroExt)
+		call.Args = append(call.Args, b.as(arg, signature.Params[i]))
+	}
+	for i, class := range classes {
+		if extension, narrow := extensions[class]; narrow {
+			call.Args[i] = ir.NewArg(call.Args[i], extension.param)
 		}
-		call.Args = append(call.Args, v)
 	}
 	b.put(call)
 	if types.IsVoid(signature.RetType) {

@@ -50,6 +50,12 @@ const (
 	Double
 	Bool
 	Void
+	Int8
+	Uint8
+	Int16
+	Uint16
+	Int32 // of either sign
+	Float
 )
 
 // Extern is a function defined outside the module.

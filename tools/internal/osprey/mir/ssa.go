@@ -223,7 +223,7 @@ func (b *body) convert(v value.Value, to types.Type) value.Value {
 	if from.Equal(to) {
 		return v
 	}
-	if c, ok := v.(constant.Constant); ok {
+	if c, ok := v.(constant.Constant); ok && !to.Equal(types.Float) {
 		return convertConstant(c, to)
 	}
 	key := conversion{v, to}
@@ -235,9 +235,13 @@ func (b *body) convert(v value.Value, to types.Type) value.Value {
 
 func (b *body) cast(v value.Value, from, to types.Type) value.Value {
 	switch {
+	case to.Equal(types.Float):
+		return b.put(&ir.InstFPTrunc{From: b.convert(v, types.Double), To: to, Metadata: b.at})
+	case from.Equal(types.Float):
+		return b.convert(b.put(&ir.InstFPExt{From: v, To: types.Double, Metadata: b.at}), to)
 	case !from.Equal(types.I64) && !to.Equal(types.I64):
 		return b.convert(b.convert(v, types.I64), to)
-	case from.Equal(types.I1):
+	case types.IsInt(from) && !from.Equal(types.I64):
 		return b.put(&ir.InstZExt{From: v, To: to, Metadata: b.at})
 	case types.IsPointer(from):
 		return b.put(&ir.InstPtrToInt{From: v, To: to, Metadata: b.at})

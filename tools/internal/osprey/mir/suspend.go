@@ -90,7 +90,7 @@ func (m *Module) addTwin(f *Func, points []point) {
 		b.Jump(p.check)
 		restores = append(restores, restore)
 	}
-	b.Pos = f.Pos
+	b.Pos = points[0].call.Pos // a line that has run before this does
 	b.At(twin.Entry)
 	b.exit(Switch, b.Load(frame, framePoint), restores...)
 	twin.regs = f.regs

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 // expectation matches `//! COLUMN text`, which stands on each line of a fixture that has an error.
@@ -72,6 +74,8 @@ func TestOrdinaryFilesMeanTheSame(t *testing.T) {
 		"CRLF":             func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
 		"CR":               func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"byte-order mark":  func(s string) string { return "\ufeff" + s },
+		"UTF-16LE":         utf16Text(unicode.LittleEndian),
+		"UTF-16BE":         utf16Text(unicode.BigEndian),
 		"no final newline": strings.TrimSpace,
 		"tabs":             func(s string) string { return strings.ReplaceAll(s, "    ", "\t") },
 		"trailing spaces":  func(s string) string { return strings.ReplaceAll(s, " =\n", " =  \n   \n") },
@@ -94,19 +98,23 @@ func TestOrdinaryFilesMeanTheSame(t *testing.T) {
 	}
 }
 
-func TestOtherEncodingsAreNamed(t *testing.T) {
-	for text, want := range map[string]string{
-		"\xff\xfel\x00e\x00":                "UTF-16LE",
-		"\xfe\xff\x00l\x00e":                "UTF-16BE",
-		"l\x00e\x00t\x00":                   "UTF-16LE",
-		"\x00l\x00e\x00t":                   "UTF-16BE",
-		"\xff\xfe\x00\x00l\x00\x00\x00":     "UTF-32LE",
-		"\x00\x00\x00l":                     "UTF-32BE",
-		"1\n\"caf\xe9\"":                    "t.osp:2:5: byte 0xE9 is not UTF-8: this file looks like Latin-1",
-		"// \x93\xfa\x96\x7b\x8c\xea\x82\n": "Shift JIS",
-		"\x7fELF\x02\x01\x01\x00":           "binary data",
+func utf16Text(order unicode.Endianness) func(string) string {
+	return func(s string) string {
+		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(s)
+		return text
+	}
+}
+
+func TestWhatIsNotTextIsOneErrorAtItsFirstByte(t *testing.T) {
+	for text, place := range map[string]string{
+		"l\x00e\x00t\x00":                      "1:2",
+		"\xff\xfe\x00\x00l\x00\x00\x00":        "1:1",
+		"1\r\n\"caf\xe9\"":                     "2:5",
+		"\ufeff// é \x93\xfa":                  "1:6",
+		"// cut short \xe2\x82":                "1:14",
+		strings.Repeat("1\n", 9000) + "a\xffb": "9001:2",
 	} {
-		wantError(t, "t.osp", text, want)
+		wantError(t, "t.osp", text, "t.osp:"+place+": this file is not UTF-8 text from here on")
 	}
 }
 

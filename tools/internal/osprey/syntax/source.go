@@ -1,12 +1,15 @@
 package syntax
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"rules_hunt/tools/internal/osprey/diag"
 )
@@ -20,78 +23,25 @@ const (
 	MaxDepth     = 10000 // the whole tree, where each link of an operator or call chain is a level
 )
 
-// byteOrderMarks names the encodings that announce themselves. UTF-32LE's mark starts with UTF-16LE's.
-var byteOrderMarks = []struct{ mark, encoding string }{
-	{"\xff\xfe\x00\x00", "UTF-32LE"},
-	{"\x00\x00\xfe\xff", "UTF-32BE"},
-	{"\xff\xfe", "UTF-16LE"},
-	{"\xfe\xff", "UTF-16BE"},
-}
-
 // Decode turns the bytes of a source file into its text: UTF-8 with no byte-order mark and with
-// "\n" line ends. A file that is too large or in another encoding gives a diag.List.
+// "\n" line ends. It reads UTF-8, and UTF-16 that has a mark. Any other file gives a diag.List.
 func Decode(name string, data []byte) (string, error) {
 	var errs diag.List
-	start := diag.Pos{File: name, Line: 1, Col: 1}
 	if len(data) > MaxFileBytes {
-		errs.Addf(start, "this file is over the limit of %d MiB for one source file; split it into modules", MaxFileBytes>>20)
+		errs.Addf(diag.Pos{File: name, Line: 1, Col: 1}, "this file is over the limit of %d MiB for one source file; split it into modules", MaxFileBytes>>20)
 		return "", errs
 	}
-	if encoding := wideEncoding(data); encoding != "" {
-		errs.Addf(start, "this file is encoded as %s; save it as UTF-8", encoding)
-		return "", errs
-	}
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	valid, _, err := transform.String(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), string(data))
+	valid, _, hasNUL := strings.Cut(valid, "\x00")
+	text := strings.ReplaceAll(valid, "\r\n", "\n")
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	for offset, r := range text {
-		switch {
-		case r == 0:
-			errs.Addf(positionOf(name, text, offset), "this file holds a NUL byte, so it is binary data, not UTF-8 source text")
-		case r == utf8.RuneError && !strings.HasPrefix(text[offset:], "\ufffd"):
-			errs.Addf(positionOf(name, text, offset), "byte 0x%02X is not UTF-8: this file looks like %s; save it as UTF-8",
-				text[offset], narrowEncoding(text[offset:]))
-		default:
-			continue
-		}
+	if err != nil || hasNUL {
+		errs.Addf(positionOf(name, text, len(text)), "this file is not UTF-8 text from here on; save it as UTF-8")
 		return "", errs
 	}
 	return text, nil
-}
-
-// wideEncoding names UTF-16 or UTF-32, by its mark or by the zero bytes around the first characters.
-func wideEncoding(data []byte) string {
-	for _, b := range byteOrderMarks {
-		if bytes.HasPrefix(data, []byte(b.mark)) {
-			return b.encoding
-		}
-	}
-	if len(data) < 4 {
-		return ""
-	}
-	zeros := [4]bool{data[0] == 0, data[1] == 0, data[2] == 0, data[3] == 0}
-	return map[[4]bool]string{
-		{false, true, false, true}: "UTF-16LE",
-		{true, false, true, false}: "UTF-16BE",
-		{false, true, true, true}:  "UTF-32LE",
-		{true, true, true, false}:  "UTF-32BE",
-	}[zeros]
-}
-
-// narrowEncoding guesses the encoding of text, which starts with a byte that is not UTF-8.
-// Western text has its accents one or two at a time; other scripts come in runs.
-func narrowEncoding(text string) string {
-	high := 0
-	for i := range min(len(text), 8) {
-		if text[i] >= utf8.RuneSelf {
-			high++
-		}
-	}
-	if high > 3 {
-		return "a legacy encoding such as Shift JIS, GBK or Windows-1251"
-	}
-	return "Latin-1 (ISO-8859-1) or Windows-1252"
 }
 
 func positionOf(name, text string, offset int) diag.Pos {

@@ -34,6 +34,12 @@ func (c *checker) mentionsSized(t *core.Type) bool {
 	return t != nil && search(t)
 }
 
+// passesFloat16 reports whether t is a float16, or a function that takes or gives one.
+func passesFloat16(t *core.Type) bool {
+	t = t.Resolved()
+	return core.Equal(t, core.Float16) || t.Kind == core.KindFunc && slices.ContainsFunc(t.Args, passesFloat16)
+}
+
 // fitLiteral gives a literal the type want, if that is a sized number of its kind or a Result of one.
 func (c *checker) fitLiteral(e core.Expr, want *core.Type) core.Expr {
 	if want = want.Resolved(); want.IsResult() {

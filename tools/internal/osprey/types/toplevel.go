@@ -105,8 +105,8 @@ func (c *checker) addItem(s syntax.Stmt) {
 			result = &syntax.NamedType{At: s.At, Name: "Unit"}
 		}
 		c.addFunc(it, &syntax.Func{At: s.At, Name: s.Name, Params: s.Params, Result: result})
-		if it.fn != nil && c.mentionsSized(it.fn.Type()) {
-			c.errorf(s.Pos, "a sized number in an `extern` function is not supported: use int or float")
+		if it.fn != nil && passesFloat16(it.fn.Type()) {
+			c.errorf(s.Pos, "a float16 cannot cross into C: use float32")
 		}
 	case *syntax.Func:
 		if fn := builtin.Lookup(s.Name, builtin.V016); fn != nil && !fn.Shadowable && !fn.Hidden {
