@@ -1,4 +1,5 @@
-// Package proc starts child processes that cannot outlive their parent or their context.
+// Package proc starts child processes that cannot outlive their parent or their context, and
+// confines those that run the user's code.
 package proc
 
 import (
