@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,6 +30,8 @@ type Replayer struct {
 	Binaries map[Sanitizer]string
 	Args     []string      // the program's arguments
 	Limits   replay.Limits // optional
+	Setting  replay.Setting
+	Leaks    bool // look for leaks in every run, not only in that of a leak
 
 	mu      sync.Mutex
 	scratch string
@@ -38,7 +39,7 @@ type Replayer struct {
 }
 
 // Run runs opts.Witness on the build that can show a finding of the class. It fills in the
-// options that concern the program.
+// options that concern the program. Its errors are those of replay.Run.
 func (r *Replayer) Run(ctx context.Context, class report.Class, opts replay.Options) (*replay.Outcome, error) {
 	sanitizer := Address
 	if class == report.ClassUninit {
@@ -46,12 +47,13 @@ func (r *Replayer) Run(ctx context.Context, class report.Class, opts replay.Opti
 	}
 	binary, err := r.Binary(ctx, sanitizer)
 	if ctx.Err() != nil {
-		return nil, errors.New("the hunt was interrupted before this replay")
+		return nil, replay.ErrInterrupted
 	} else if err != nil {
-		return nil, fmt.Errorf("the native build failed: %w", err)
+		return nil, &replay.CannotRunError{Cause: fmt.Errorf("the native build failed: %w", err)}
 	}
 	opts.Binary, opts.Args, opts.Limits = absolute(binary), r.Args, r.Limits
-	opts.Symbolizer, opts.Leaks = symbolizer(r.Tools), class == report.ClassLeak
+	opts.Symbolizer, opts.Leaks = symbolizer(r.Tools), r.Leaks || class == report.ClassLeak
+	opts.Setting = r.Setting
 	if class == report.ClassHang {
 		opts.Limits.Time = cmp.Or(opts.Limits.Time, hangTime)
 	}

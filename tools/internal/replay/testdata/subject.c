@@ -1,5 +1,6 @@
 // Fails in the way that its standard input names.
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,22 @@ static void grow(void) {
   pause();
 }
 
+static void leave(int signal) { _exit(signal - signal); }
+
+// Prints more than a replay keeps.
+static int chatter(int value) {
+  for (int lines = 0; lines < 1 << 15; lines++) {
+    fputs("more and more and more and more and more\n", stderr);
+  }
+  return value;
+}
+
+static void damage(const char *path) {
+  if (fopen(path, "w") == NULL && remove(path) != 0 && fopen("data/given", "w") == NULL) {
+    abort();
+  }
+}
+
 int main(int argc, char **argv) {
   (void)argv;
   fgets(command, sizeof command, stdin);
@@ -51,6 +68,12 @@ int main(int argc, char **argv) {
     fill(fopen("out", "w"));
   } else if (is("grow")) {
     grow();
+  } else if (is("handled") && signal(SIGSEGV, leave) != SIG_ERR) {
+    return *(volatile int *)(size_t)(argc * 8);
+  } else if (is("twice")) {
+    return (kept = malloc(1))[(chatter(INT_MAX + argc) & 1) + 1];
+  } else if (is("given") && fgetc(fopen("data/given", "r")) == 'g') {
+    damage(getenv("KEPT"));
   }
   return 0;
 }
