@@ -13,6 +13,7 @@ const (
 	EnvLLVM    = "HUNT_LLVM"
 	EnvZ3      = "HUNT_Z3"
 	EnvRuntime = "HUNT_RUNTIME"
+	EnvCxx     = "HUNT_CXX"
 	EnvSymex   = "HUNT_SYMEX"
 	EnvKLEE    = "OSPREY_KLEE_PREFIX"
 )
@@ -22,6 +23,7 @@ type Toolchain struct {
 	LLVM    string // prefix with bin/clang, lib/libLLVM.so.19.1 and the sysroot
 	Z3      string // the Z3 shared library
 	Runtime string // folder with the built runtime
+	Cxx     string // folder with the built C++ library; without it, that is built on first use
 	Symex   string // the built-in engine
 	KLEE    string // prefix with bin/klee
 }
@@ -32,7 +34,7 @@ func FromEnv() (Toolchain, error) {
 	var tools Toolchain
 	for name, field := range map[string]*string{
 		EnvLLVM: &tools.LLVM, EnvZ3: &tools.Z3, EnvRuntime: &tools.Runtime,
-		EnvSymex: &tools.Symex, EnvKLEE: &tools.KLEE,
+		EnvCxx: &tools.Cxx, EnvSymex: &tools.Symex, EnvKLEE: &tools.KLEE,
 	} {
 		value := os.Getenv(name)
 		if value == "" {
@@ -63,6 +65,14 @@ func (t Toolchain) LibLLVM() string { return filepath.Join(t.LLVM, "lib", "libLL
 func (t Toolchain) Sysroot() string {
 	return filepath.Join(t.LLVM, "x86_64-conda-linux-gnu", "sysroot")
 }
+
+// LibrarySource is a path among the pinned sources of libc++, libc++abi and musl.
+func (t Toolchain) LibrarySource(path string) string {
+	return filepath.Join(t.LLVM, "lib", "zig", path)
+}
+
+// CxxPort is a path among the files that fit libc++ to a hunt.
+func (t Toolchain) CxxPort(path string) string { return filepath.Join(t.LLVM, "lib", "hunt", path) }
 
 // NativeFlags make clang compile for the pinned sysroot and read no configuration file.
 func (t Toolchain) NativeFlags() []string {

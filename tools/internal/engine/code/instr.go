@@ -142,6 +142,7 @@ type Extra struct {
 	Constant *big.Int
 	Fault    Fault
 	Region   *Region // of a Branch whose sides may be merged
+	Pad      *Pad    // of a Call that may unwind into its function
 }
 
 // An Argument is one scalar that is passed or returned.

@@ -35,7 +35,7 @@ func (d *Draft) order() {
 func (d *Draft) inlineChecks() {
 	for _, b := range d.Blocks {
 		branch := b.last()
-		if branch.Op != Branch {
+		if branch.Op != Branch || branch.leadsToPad() {
 			continue
 		}
 		fail, next := d.Blocks[branch.Else].handler(), branch.Then

@@ -88,6 +88,7 @@ func builtins() map[string]builtin {
 	add(builtin{1, func(l *lane, a []value) value { return l.setjmp(a[0]) }}, load.SetjmpNames...)
 	add(doing(2, func(l *lane, a []value) { l.longjmp(a[0], a[1]) }), "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk")
 	addKLEECalls(add)
+	addExceptionCalls(add)
 	return table
 }
 

@@ -39,6 +39,7 @@ type history struct {
 	atExit  *list[call]
 	fixed   *list[fixedObject]
 	jumpIDs uint64
+	exceptions
 }
 
 // revise returns the state's history, ready to be changed.

@@ -163,7 +163,7 @@ var instructionForms = [...]struct {
 	44: {Store, (*bodyReader).store},
 	45: {Store, (*bodyReader).store},
 	46: {CmpXchg, (*bodyReader).compareExchange},
-	47: {LandingPad, (*bodyReader).typeField},
+	47: {LandingPad, (*bodyReader).landingPad},
 	56: {FNeg, (*bodyReader).typed},
 	57: {CallBr, (*bodyReader).callBranch},
 	58: {Freeze, (*bodyReader).typed},

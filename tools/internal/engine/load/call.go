@@ -25,13 +25,6 @@ func (d *decoder) call(v llvm.Value) {
 	}
 }
 
-// invoke is a call: nothing can throw without C++'s runtime.
-func (d *decoder) invoke(v llvm.Value) {
-	if d.call(v); d.block.Code[len(d.block.Code)-1].Op != code.Fail {
-		d.emit(code.Instr{Op: code.Jump, Then: d.edge(v.Successor(0))})
-	}
-}
-
 func (d *decoder) emitCall(v llvm.Value, callee *code.Function, pointer code.Operand) {
 	in := code.Instr{Op: code.Call, A: pointer, Extra: &code.Extra{Callee: callee}}
 	fixed := v.CalleeType().NumParams()

@@ -34,6 +34,7 @@ var (
 		llvm.Ret: (*decoder).ret, llvm.Br: (*decoder).branch, llvm.Switch: (*decoder).switchOn,
 		llvm.IndirectBr: (*decoder).indirectBranch, llvm.Phi: (*decoder).phi,
 		llvm.Call: (*decoder).call, llvm.Invoke: (*decoder).invoke, llvm.VAArg: (*decoder).nextArgument,
+		llvm.LandingPad: (*decoder).landingPad, llvm.Resume: (*decoder).resume,
 		llvm.Alloca: (*decoder).alloca, llvm.Load: (*decoder).load, llvm.Store: (*decoder).store,
 		llvm.GetElementPtr: (*decoder).elementPointer,
 		llvm.CmpXchg:       (*decoder).compareExchange, llvm.AtomicRMW: (*decoder).readModifyWrite,

@@ -58,6 +58,8 @@ var intrinsics = map[string]intrinsic{
 
 	"trap": trapping("abort", "trap"), "debugtrap": trapping("abort", "trap"), "ubsantrap": trapping("exec", "undefined behaviour (trap)"),
 
+	"eh.typeid.for": (*decoder).typeNumber,
+
 	"expect": identity, "threadlocal.address": identity, "ssa.copy": identity, "annotation": identity, "ptr.annotation": identity,
 	"launder.invariant.group": identity, "strip.invariant.group": identity, "arithmetic.fence": identity, "canonicalize": identity,
 	"is.constant": giving(0), "invariant.start": giving(0), "allow.ubsan.check": giving(1), "allow.runtime.check": giving(1),

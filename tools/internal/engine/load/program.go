@@ -69,7 +69,7 @@ func Open(libLLVM, path string) (*Program, error) {
 	for value := range module.Functions() {
 		p.declare(value, value.Name())
 	}
-	for _, name := range helpers {
+	for _, name := range slices.Concat(helpers, exceptionHelpers) {
 		p.declare(nil, name)
 	}
 	if err := p.readGlobals(); err != nil {
