@@ -5,7 +5,7 @@ load(":attributes.bzl", "attribute")
 load(":bitcode.bzl", "COMPILE_ATTRS")
 load(":bitcode_library.bzl", "C_ATTRIBUTES", "compile_target")
 load(":builder.bzl", "run_builder", "tools_for")
-load(":hunt_steps.bzl", "explore", "hunt_file", "link", "replay")
+load(":hunt_steps.bzl", "explore", "hunt_file", "input_bytes", "link", "replay")
 load(":hunt_test.bzl", "HUNT_ATTRIBUTES", "check_hunt_attributes", "declare_report", "hunt_providers", "hunt_test_rule")
 
 # What a cc_fuzz_test may hold that means nothing to a hunt, where no host linker runs and files are symbolic.
@@ -43,7 +43,7 @@ def _import(ctx, engine, options, code):
             "Modules": [file.path for file in code.bitcode.to_list()],
             "Out": folder.path,
             "Plan": plan.path,
-            "Provenance": {"InputBytes": ctx.attr.input_bytes},
+            "Provenance": {"InputBytes": input_bytes(ctx)},
             "Sources": [file.path for file in ctx.files.srcs],
         },
         mnemonic = "FuzzImport",

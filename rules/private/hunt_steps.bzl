@@ -5,6 +5,10 @@ load(":builder.bzl", "run_builder", "tools_for")
 # A native build with sanitizers, and a run of it.
 REPLAY_JOBS = ["link_bitcode", "link_native", "symbolize"]
 
+def input_bytes(ctx):
+    """The length up to which a hunt explores every input."""
+    return 64 if ctx.attr.input_bytes < 0 else ctx.attr.input_bytes
+
 def hunt_file(ctx, name, folder = False):
     """Declares an intermediate output of a hunt."""
     declare = ctx.actions.declare_directory if folder else ctx.actions.declare_file
@@ -21,17 +25,26 @@ def link(ctx, engine, inputs, request, batch = None):
       batch: the name of the batch of functions, if this is one.
 
     Returns:
-      A struct with the `module`, and the file `closed` that exists once it has passed the check.
+      A struct with the `module`, its twin for `long` inputs in a list of at most one, and the file `closed` that exists once it has passed the check.
     """
     module = hunt_file(ctx, batch + ".modules", folder = True) if batch else hunt_file(ctx, "module.bc")
+
+    # Unless the user bounds the inputs, the hunt goes on with longer ones.
+    long = [hunt_file(ctx, "long." + module.basename, folder = bool(batch))] if ctx.attr.input_bytes < 0 else []
     run_builder(
         ctx,
         "link",
-        request | {"InputBytes": ctx.attr.input_bytes, "Engine": engine.kind, "AllowUndefined": ctx.attr.allow_undefined, "Out": module.path},
+        request | {
+            "AllowUndefined": ctx.attr.allow_undefined,
+            "Engine": engine.kind,
+            "InputBytes": input_bytes(ctx),
+            "LongOut": long[0].path if long else "",
+            "Out": module.path,
+        },
         mnemonic = "BitcodeLink",
         message = "Linking %{label}",
         inputs = inputs,
-        outputs = [module],
+        outputs = [module] + long,
         tools = tools_for(ctx, ["link_bitcode"], runtime = True),
     )
     closed = hunt_file(ctx, (batch or "module") + ".closed")
@@ -45,7 +58,7 @@ def link(ctx, engine, inputs, request, batch = None):
         outputs = [closed],
         tools = tools_for(ctx, ["list_symbols"]),
     )
-    return struct(module = module, closed = closed)
+    return struct(module = module, long = long, closed = closed)
 
 def explore(ctx, engine, linked, request, inputs = [], batch = None):
     """Declares a Hunt action for each shard, or one for a batch.
@@ -75,6 +88,7 @@ def explore(ctx, engine, linked, request, inputs = [], batch = None):
                 "BackstopSeconds": ctx.attr.backstop_seconds,
                 "Batched": bool(batch),
                 "Engine": engine.kind,
+                "LongModule": linked.long[0].path if linked.long else "",
                 "MaxDepth": ctx.attr.max_depth,
                 "MaxMemoryMB": ctx.attr.max_memory,
                 "MaxSteps": ctx.attr.max_steps,
@@ -88,7 +102,7 @@ def explore(ctx, engine, linked, request, inputs = [], batch = None):
             },
             mnemonic = "Hunt",
             message = "Hunting in %{label}" + (" (shard {} of {})".format(shard + 1, shards) if shards > 1 else ""),
-            inputs = [linked.module, linked.closed] + ctx.files.seeds + inputs,
+            inputs = [linked.module, linked.closed] + linked.long + ctx.files.seeds + inputs,
             outputs = [out],
             tools = tools_for(ctx, engine = engine),
             memory_mb = ctx.attr.max_memory,
@@ -118,10 +132,10 @@ def replay(ctx, engine, runs, request, inputs, folder, outputs):
         ctx,
         "report",
         request | {
+            "Engine": engine.kind,
             "Head": {
                 "budgetSteps": ctx.attr.max_steps,
-                "engine": "KLEE" if engine.kind == "klee" else engine.kind,
-                "inputBytes": ctx.attr.input_bytes,
+                "inputBytes": input_bytes(ctx),
                 "program": ctx.files.srcs[0].path if ctx.files.srcs else spell(ctx.label),
             },
             "Out": folder,

@@ -12,7 +12,7 @@ _CLASSES = ["abort", "arith", "expect", "hang", "leak", "match", "memory", "stac
 _ENGINES = {name: Label("//toolchains/engine:" + name) for name in ["builtin", "klee"]}
 
 HUNT_ATTRIBUTES = {
-    "input_bytes": attribute("int", "Each input stream holds from 0 to this many bytes; at most 4096.", default = 64),
+    "input_bytes": attribute("int", "Each input stream holds from 0 to this many bytes; at most 4096. By default 64 are explored, and up to 4096 sampled.", default = -1),
     "max_steps": attribute("int", "The budget of each shard or function, in steps. On KLEE, in instructions.", default = 200000000),
     "max_depth": attribute("int", "The most branches on one path; 0 leaves it to the engine."),
     "max_memory": attribute("int", "The engine's memory limit, in MB.", default = 2048),
@@ -41,7 +41,7 @@ def check_hunt_attributes(ctx):
     Args:
       ctx: the rule context.
     """
-    if ctx.attr.input_bytes < 0 or ctx.attr.input_bytes > 4096:
+    if ctx.attr.input_bytes < -1 or ctx.attr.input_bytes > 4096:
         fail("input_bytes must be from 0 to 4096, not {}".format(ctx.attr.input_bytes))
     for name in ["backstop_seconds", "max_memory", "max_steps"]:
         if getattr(ctx.attr, name) <= 0:

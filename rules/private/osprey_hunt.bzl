@@ -3,7 +3,7 @@
 load("//toolchains/engine:toolchain.bzl", "find_engine")
 load(":attributes.bzl", "attribute")
 load(":builder.bzl", "run_builder")
-load(":hunt_steps.bzl", "explore", "hunt_file", "link", "replay", "replay_target")
+load(":hunt_steps.bzl", "explore", "hunt_file", "input_bytes", "link", "replay", "replay_target")
 load(":hunt_test.bzl", "HUNT_ATTRIBUTES", "check_hunt_attributes", "declare_report", "hunt_providers", "hunt_test_rule")
 load(":osprey.bzl", "OSPREY_ATTRIBUTES", "osprey_program")
 
@@ -22,7 +22,7 @@ OSPREY_HUNT_TEST = struct(
 )
 
 def _native_program(ctx, c_paths):
-    return {"Native": {"Inputs": c_paths, "Osprey": True, "InputBytes": ctx.attr.input_bytes}}
+    return {"Native": {"Inputs": c_paths, "Osprey": True, "InputBytes": input_bytes(ctx)}}
 
 def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
     """Declares the actions from lowering to the report, for the whole hunt or for one batch."""
@@ -55,8 +55,8 @@ def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
     inputs = lowered[:1] + program.c.bitcode.to_list()
     paths = [file.path for file in inputs]
     request = {"Lowered": stem, "Inputs": paths[1:]} if batch else {"Inputs": paths}
-    linked = link(ctx, engine, inputs, request | entry | {"Osprey": True}, name)
-    runs = explore(ctx, engine, linked, entry | {"Osprey": True}, batch = name)
+    linked = link(ctx, engine, inputs, request | entry | {"Runtime": "osprey"}, name)
+    runs = explore(ctx, engine, linked, entry | {"Runtime": "osprey"}, batch = name)
     replay(
         ctx,
         engine,

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"rules_hunt/tools/internal/fuzz"
+	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/pipeline"
 )
@@ -26,17 +28,22 @@ func (s *linkStep) run(ctx context.Context, env environment) error {
 		if err != nil {
 			return err
 		}
-		s.LinkOptions = target.LinkOptions(s.AllowUndefined, s.Out)
+		link := target.LinkOptions()
+		link.AllowUndefined, link.Out, link.LongOut = s.AllowUndefined, s.Out, s.LongOut
+		s.LinkOptions = link
 	}
 	if s.Lowered == "" {
 		return pipeline.Link(ctx, env.tools, s.LinkOptions)
 	}
-	if err := os.MkdirAll(s.Out, 0o755); err != nil {
-		return err
+	for _, folder := range []string{s.Out, cmp.Or(s.LongOut, s.Out)} {
+		if err := os.MkdirAll(folder, 0o755); err != nil {
+			return err
+		}
 	}
 	return eachFunction(s.Lowered, symbolicEnding, func(stem, path string) error {
 		options := s.LinkOptions
 		options.Inputs, options.Out = slices.Concat([]string{path}, s.Inputs), filepath.Join(s.Out, stem+moduleEnding)
+		options.LongOut = moduleIn(s.LongOut, stem)
 		return pipeline.Link(ctx, env.tools, options)
 	})
 }
@@ -62,24 +69,18 @@ type huntStep struct {
 	pipeline.HuntOptions
 	Batched         bool
 	BackstopSeconds int
-	Seeds           []string // .ktest files
+	SeedFiles       []string `json:"Seeds"` // .ktest files
 	Fuzzing         *fuzzing // for a C target
 }
 
 func (s *huntStep) run(ctx context.Context, env environment) error {
 	s.Backstop = time.Duration(s.BackstopSeconds) * time.Second
-	if len(s.Seeds) > 0 {
-		folder, err := os.MkdirTemp("", "hunt-seeds-")
+	for _, path := range s.SeedFiles {
+		seed, err := ktest.Read(path)
 		if err != nil {
 			return err
 		}
-		defer os.RemoveAll(folder)
-		for _, seed := range s.Seeds {
-			if err := copyFile(seed, filepath.Join(folder, stemOf(seed)+".ktest")); err != nil {
-				return err
-			}
-		}
-		s.SeedDirs = append(s.SeedDirs, folder)
+		s.Seeds = append(s.Seeds, seed)
 	}
 	if s.Fuzzing != nil {
 		return s.Fuzzing.hunt(ctx, env, s.HuntOptions)
@@ -87,8 +88,18 @@ func (s *huntStep) run(ctx context.Context, env environment) error {
 	return eachModule(s.Module, s.Batched, func(stem, module string) error {
 		options := s.HuntOptions
 		options.Module, options.Out = module, filepath.Join(s.Out, stem)
-		return pipeline.Hunt(ctx, env.tools, options)
+		options.LongModule = moduleIn(s.LongModule, stem)
+		_, err := pipeline.Explore(ctx, env.tools, options)
+		return err
 	})
+}
+
+// moduleIn is a function's module in a batch's folder. Without a batch or a folder it is the path as it is.
+func moduleIn(path, stem string) string {
+	if path == "" || stem == "" {
+		return path
+	}
+	return filepath.Join(path, stem+moduleEnding)
 }
 
 func eachModule(module string, batched bool, visit func(stem, path string) error) error {

@@ -39,10 +39,11 @@ func (s *replayStep) run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	replayer, err := s.Program.replayer(env, s.stem(chosen))
+	program, err := s.Program.open(s.stem(chosen))
 	if err != nil {
 		return err
 	}
+	replayer := program.Replayer(env.tools)
 	defer replayer.Close()
 	fmt.Fprintf(os.Stderr, "Replaying %s\n", report.Plain(chosen.Key()))
 	outcome, err := replayer.Run(ctx, chosen.Class, replay.Options{Witness: witness, Stdout: os.Stdout, Stderr: os.Stderr})
@@ -50,7 +51,7 @@ func (s *replayStep) run(ctx context.Context, env environment) error {
 		return err
 	}
 	verdict, detail := outcome.Judge(chosen)
-	fmt.Fprintf(os.Stderr, "%s: %s\n", verdict, report.Plain(detail))
+	fmt.Fprintf(os.Stderr, "%s: %s\n", verdict.Words(), report.Plain(detail))
 	if verdict == report.ReplayReproduced {
 		return errReported
 	}

@@ -29,23 +29,23 @@ type program struct {
 	Native pipeline.NativeOptions // or else an Osprey program, but for its lowered module
 }
 
-// replayer takes an Osprey program's module from the files that lowerStep wrote under the stem.
-func (p program) replayer(env environment, stem string) (*pipeline.Replayer, error) {
-	if p.Target == "" {
-		p.Native.Inputs = slices.Concat([]string{stem + replayEnding}, p.Native.Inputs)
-		return &pipeline.Replayer{Tools: env.tools, Native: p.Native}, nil
+// open takes an Osprey program's modules from the files that lowerStep wrote under the stem.
+func (p program) open(stem string) (pipeline.Program, error) {
+	if p.Target != "" {
+		return fuzz.Load(p.Target)
 	}
-	target, err := fuzz.Load(p.Target)
-	if err != nil {
-		return nil, err
-	}
-	return target.Replayer(env.tools), nil
+	side, err := pipeline.ReadSide(stem + sideEnding)
+	return &pipeline.Osprey{
+		Module: pipeline.Module{InputBytes: p.Native.InputBytes}, Side: side,
+		NativeInputs: func() ([]string, error) { return slices.Concat([]string{stem + replayEnding}, p.Native.Inputs), nil },
+	}, err
 }
 
 // reportStep replays the findings of a hunt, or of a batch, and fills the report's folder.
 type reportStep struct {
 	Program      program
 	Head         report.Report
+	Engine       pipeline.Engine
 	Runs         []string // the engine's folder for each shard
 	Lowered      string   // lowerStep's Out, for an Osprey program
 	Batched      bool
@@ -64,45 +64,28 @@ func (s *reportStep) run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	if err := requireReplays(result); err != nil {
+	// Its test would pass for want of a reproduced finding, and that pass would be cached.
+	if err := result.Unjudged(); err != nil {
 		return err
 	}
 	return writeReport(result, s.ReplayTarget, s.Out)
 }
 
 func (s *reportStep) reportOne(ctx context.Context, env environment, stem string, runs []string) (*report.Report, error) {
-	replayer, err := s.Program.replayer(env, stem)
+	program, err := s.Program.open(stem)
 	if err != nil {
 		return nil, err
 	}
+	replayer := program.Replayer(env.tools)
 	defer replayer.Close()
-	options := pipeline.ReportOptions{Runs: runs, Head: s.Head, Replayer: replayer, Dir: s.Out}
-	if s.Program.Target != "" {
-		target, err := fuzz.Load(s.Program.Target)
-		if err != nil {
-			return nil, err
-		}
-		return target.Report(ctx, options)
-	}
-	if options.Side, err = pipeline.ReadSide(stem + sideEnding); err != nil {
-		return nil, err
-	}
-	return pipeline.Report(ctx, options)
-}
-
-// requireReplays fails the action when a defect could not be replayed. Its test would pass for
-// want of a reproduced finding, and that pass would be cached.
-func requireReplays(result *report.Report) error {
-	for _, finding := range result.Findings {
-		if finding.IsDefect() && finding.Replay == report.ReplaySkipped {
-			return fmt.Errorf("cannot replay the finding %s: %s", finding.Key(), finding.ReplayDetail)
-		}
-	}
-	return nil
+	return pipeline.Report(ctx, pipeline.ReportOptions{
+		Runs: runs, Head: s.Head, Engine: s.Engine, InRule: true, Program: program, Replayer: replayer, Dir: s.Out,
+	})
 }
 
 func (s *reportStep) reportBatch(ctx context.Context, env environment) (*report.Report, error) {
 	skips := s.Head
+	skips.Engine = s.Engine.Traits().ReportName
 	if err := readJSON(filepath.Join(s.Lowered, skippedFile), &skips.Skipped); err != nil {
 		return nil, err
 	}
@@ -137,16 +120,9 @@ func (s *combineStep) run(context.Context, environment) error {
 			return err
 		}
 	}
-	// Merge takes the dialect from the first part, and an empty batch does not know it.
-	slices.SortStableFunc(parts, func(a, b *report.Report) int { return strings.Compare(b.Dialect, a.Dialect) })
-	merged := report.Merge(parts...)
-	merged.Function, merged.Progress = "", nil
+	merged := report.MergeFunctions(parts...)
 	slices.SortFunc(merged.Functions, func(a, b report.Function) int { return strings.Compare(a.Function, b.Function) })
 	slices.SortFunc(merged.Skipped, func(a, b report.Skipped) int { return strings.Compare(a.Function, b.Function) })
-	if len(merged.Functions) == 0 {
-		merged.Incomplete = append(merged.Incomplete, report.Incomplete{Reason: "no function could be hunted"})
-		merged.Decide()
-	}
 	return writeReport(merged, s.ReplayTarget, s.Out)
 }
 
@@ -181,7 +157,7 @@ func copyReport(from, to string) (*report.Report, error) {
 		return nil, err
 	}
 	for _, name := range []string{jsonFile, htmlFile, sarifFile, textFile} {
-		if err := copyFile(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
+		if err := outdir.Copy(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
 			return nil, err
 		}
 	}
@@ -194,21 +170,10 @@ func copyWitnesses(result *report.Report, from, to string) error {
 			if name == "" {
 				continue
 			}
-			if err := copyFile(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
+			if err := outdir.Copy(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-func copyFile(from, to string) error {
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(to, data, 0o644)
 }

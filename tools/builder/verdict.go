@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"rules_hunt/tools/internal/finding"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/report"
 )
@@ -82,7 +81,7 @@ func (s *testStep) acceptMatching(result *report.Report) error {
 		return err
 	}
 	got = bytes.ReplaceAll(got, []byte(`"file": "`+s.Package+"/"), []byte(`"file": "`))
-	if err := finding.MatchReport(want, got); err != nil {
+	if err := report.Match(want, got); err != nil {
 		return err
 	}
 	for _, found := range result.Findings {

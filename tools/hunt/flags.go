@@ -45,7 +45,7 @@ func checkDialect(dialect string) error {
 }
 
 func defineInputBytes(flags *pflag.FlagSet, inputBytes *int) {
-	flags.IntVar(inputBytes, "input-bytes", pipeline.DefaultInputBytes, "each stream holds 0 to `N` bytes, at most 4096")
+	flags.IntVar(inputBytes, "input-bytes", pipeline.DefaultInputBytes, "each stream holds 0 to `N` bytes, at most 4096; without this flag, longer ones are sampled too")
 }
 
 func defineEngine(flags *pflag.FlagSet, engine *string) {
@@ -83,7 +83,7 @@ func checkRanges(ranges ...intRange) error {
 }
 
 func (s *shape) checkEngineAndInput() error {
-	if engine := pipeline.Engine(s.engine); engine != pipeline.Builtin && engine != pipeline.KLEE {
+	if s.engine == "" || pipeline.Engine(s.engine).Traits() == nil {
 		return usageError("--engine is builtin or klee, not %q", s.engine)
 	}
 	return checkRanges(intRange{"input-bytes", s.inputBytes, 0, pipeline.MaxInputBytes})
@@ -104,7 +104,7 @@ func (s *shape) check() error {
 func (s *shape) lowering(mode osprey.Mode, fn string) osprey.Options {
 	return osprey.Options{
 		Mode: mode, Fn: fn, OmitMain: true, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
-		Schedules: s.schedules, FloatSamples: pipeline.Engine(s.engine) == pipeline.KLEE,
+		Schedules: s.schedules, FloatSamples: !pipeline.Engine(s.engine).Traits().SolvesAllValues,
 	}
 }
 

@@ -84,7 +84,9 @@ func (w *workspace) importC(c *cProgram, flags ...string) (*fuzz.Target, error) 
 
 // linkC returns the target's closed module.
 func (w *workspace) linkC(t *fuzz.Target, allowUndefined bool) (string, error) {
-	return w.linkClosed(t.LinkOptions(allowUndefined, w.newPath("linked.bc")))
+	link := t.LinkOptions()
+	link.AllowUndefined, link.Out = allowUndefined, w.newPath("linked.bc")
+	return link.Out, w.linkClosed(link)
 }
 
 // fuzzOptions are the flags of a hunt that concern only C.
@@ -115,7 +117,8 @@ func huntC(h *hunt) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.inputBytes = c.inputBytes
+	// A driver's header cannot tell the default from the same bound given by hand.
+	h.inputBytes, h.lengthGiven = c.inputBytes, h.lengthGiven || c.inputBytes != pipeline.DefaultInputBytes
 	t, err := h.importC(c)
 	if err != nil {
 		return nil, err
@@ -126,20 +129,13 @@ func huntC(h *hunt) (*report.Report, error) {
 		opts.Fuzzer, stop = h.buildFuzzer(t)
 		defer stop()
 	}
-	module, err := h.linkC(t, h.allowUndefined)
-	if err != nil {
+	if opts.HuntOptions, err = h.search(t); err != nil {
 		return nil, err
 	}
-	opts.HuntOptions = h.search(&target{}, module)
 	if err := h.survive(t.Hunt(h.ctx, h.tools, opts)); err != nil {
 		return nil, err
 	}
-	replay := pipeline.ReportOptions{Runs: []string{opts.Out}, Head: h.head(), Dir: h.stage}
-	if !h.noReplay {
-		replay.Replayer = t.Replayer(h.tools)
-		defer replay.Replayer.Close()
-	}
-	return t.Report(h.replayCtx, replay)
+	return h.report(t, opts.HuntOptions)
 }
 
 // buildFuzzer builds in the background, while the engine tries the target alone.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
@@ -27,6 +26,8 @@ type hunt struct {
 	stage   string
 	meter   *meter
 	crashed atomic.Bool
+	// lengthGiven says that the user has bounded the inputs, so that the hunt stays within that bound.
+	lengthGiven bool
 }
 
 // hunters build the program and explore it, by its language.
@@ -56,6 +57,7 @@ func (h *hunt) run(operands []string) (int, error) {
 		return 0, err
 	}
 	defer h.close()
+	h.lengthGiven = h.flags.Changed("input-bytes")
 	h.stage = h.newPath("report")
 	if err := os.Mkdir(h.stage, 0o755); err != nil {
 		return 0, err
@@ -73,7 +75,7 @@ func (h *hunt) run(operands []string) (int, error) {
 	if h.tell(notes); err != nil {
 		return 0, err
 	}
-	return h.status(result), nil
+	return h.status(result)
 }
 
 func (h *hunt) checkLanguageFlags() error {
@@ -90,74 +92,55 @@ func (h *hunt) checkLanguageFlags() error {
 	return nil
 }
 
-func (h *hunt) status(result *report.Report) int {
+func (h *hunt) status(result *report.Report) (int, error) {
 	switch {
 	case result.Reproduced() > 0, h.noReplay && result.Verdict == report.VerdictFindings:
-		return exitFault
+		return exitFault, nil
 	case h.crashed.Load():
-		return exitUsage
+		return exitUsage, nil
 	}
-	return exitClean
+	return exitClean, result.Unjudged()
 }
 
-// target is an Osprey program that is ready to be linked.
-type target struct {
-	inputs []string // the modules to hunt
-	// nativeInputs gives the modules to replay, if they differ. It is called only for a finding.
-	nativeInputs func() ([]string, error)
-	side         *osprey.Side // set for an Osprey program
-}
-
-func (t *target) entry() string {
-	if t.side == nil {
-		return ""
-	}
-	return t.side.Entry
-}
-
-// target takes one target through every step. Adjust, if given, may change the search.
-func (h *hunt) target(t *target, adjust func(*pipeline.HuntOptions)) (*report.Report, error) {
-	module, err := h.link(t)
+// target takes a program through every step. Adjust, if given, may change the search.
+func (h *hunt) target(p pipeline.Program, adjust func(*pipeline.HuntOptions)) (*report.Report, error) {
+	search, err := h.search(p)
 	if err != nil {
 		return nil, err
 	}
-	search := h.search(t, module)
 	if adjust != nil {
 		adjust(&search)
 	}
-	if err := h.survive(pipeline.Hunt(h.ctx, h.tools, search)); err != nil {
+	if _, err := pipeline.Explore(h.ctx, h.tools, search); h.survive(err) != nil {
 		return nil, err
 	}
-	return h.report(t, search.Out)
+	return h.report(p, search)
 }
 
-// link returns the target's closed module.
-func (h *hunt) link(t *target) (string, error) {
-	return h.linkClosed(pipeline.LinkOptions{
-		Inputs: t.inputs, Osprey: t.side != nil, Entry: t.entry(), InputBytes: h.inputBytes,
-		Engine: pipeline.Engine(h.engine), AllowUndefined: true, // an extern function without a source is a gap in the model, not a mistake
-		Out: h.newPath("linked.bc"),
-	})
-}
-
-func (w *workspace) linkClosed(opts pipeline.LinkOptions) (string, error) {
+func (w *workspace) linkClosed(opts pipeline.LinkOptions) error {
 	if err := pipeline.Link(w.ctx, w.tools, opts); err != nil || opts.AllowUndefined {
-		return opts.Out, err
+		return err
 	}
-	return opts.Out, pipeline.ClosedCheck(w.ctx, w.tools, opts.Out, opts.Engine)
+	return pipeline.ClosedCheck(w.ctx, w.tools, opts.Out, opts.Engine)
 }
 
-// search returns the run of the engine that the flags ask for.
-func (h *hunt) search(t *target, module string) pipeline.HuntOptions {
+// search links the program, and returns the run of the engine that the flags ask for.
+func (h *hunt) search(p pipeline.Program) (pipeline.HuntOptions, error) {
+	link := p.LinkOptions()
+	link.Engine, link.Out = pipeline.Engine(h.engine), h.newPath("linked.bc")
+	link.AllowUndefined = h.allowUndefined
+	if !h.lengthGiven {
+		link.LongOut = h.newPath("long.bc")
+	}
 	opts := pipeline.HuntOptions{
-		Module: module, Entry: t.entry(), Osprey: t.side != nil, Engine: pipeline.Engine(h.engine), Out: h.newPath("engine"),
-		MaxSteps: h.maxSteps, MaxTime: h.maxTime(), MaxDepth: h.maxDepth, MaxMemoryMB: h.maxMemoryMB,
+		Module: link.Out, LongModule: link.LongOut, Entry: link.Entry, Runtime: link.Runtime, Engine: link.Engine, Out: h.newPath("engine"),
+		MaxSteps: h.maxSteps, MaxTime: h.maxTime(), MaxDepth: h.maxDepth, MaxMemoryMB: h.maxMemoryMB, Leaks: p.Scope().Leaks,
 		Workers: h.workers, FirstFinding: h.firstFinding, SeedDirs: h.seedDirs, Progress: h.meter.newSource(),
 	}
 	if h.out != "" && !h.allFns {
 		opts.Out = h.stage + "/engine"
 	}
-	return opts
+	return opts, h.linkClosed(link)
 }
 
 // survive takes the error of a search. A crash is told to the user, and its findings are kept.
@@ -174,26 +157,19 @@ func (h *hunt) survive(err error) error {
 // head is the part of the report that comes from the flags.
 func (h *hunt) head() report.Report {
 	return report.Report{
-		Program: h.program.name, Engine: pipeline.Engine(h.engine).ReportName(), InputBytes: h.inputBytes,
+		Program: h.program.name, Engine: pipeline.Engine(h.engine).Traits().ReportName, InputBytes: h.inputBytes,
 		BudgetSeconds: h.maxSeconds, BudgetSteps: h.maxSteps,
 	}
 }
 
-// report replays the findings of the engine's runs, which together cover the target.
-func (h *hunt) report(t *target, runs ...string) (*report.Report, error) {
-	opts := pipeline.ReportOptions{Runs: runs, Head: h.head(), Side: t.side, Dir: h.stage}
+// report has the native build judge a finished search.
+func (h *hunt) report(p pipeline.Program, search pipeline.HuntOptions) (*report.Report, error) {
+	opts := pipeline.ReportOptions{Runs: []string{search.Out}, Head: h.head(), Engine: search.Engine, Program: p, Dir: h.stage}
 	if !h.noReplay {
-		opts.Replayer = h.replayer(t, h.inputBytes)
+		opts.Replayer = p.Replayer(h.tools)
 		defer opts.Replayer.Close()
 	}
 	return pipeline.Report(h.replayCtx, opts)
-}
-
-func (w *workspace) replayer(t *target, inputBytes int) *pipeline.Replayer {
-	return &pipeline.Replayer{
-		Tools: w.tools, Inputs: t.nativeInputs,
-		Native: pipeline.NativeOptions{Inputs: t.inputs, Osprey: t.side != nil, InputBytes: inputBytes},
-	}
 }
 
 // checkDestinations refuses a bad --out or --sarif before any time is spent.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"rules_hunt/tools/internal/finding"
 	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/report"
+	"rules_hunt/tools/internal/witness"
 )
 
 func defineKTest(flags *pflag.FlagSet) action {
@@ -21,11 +21,11 @@ func defineKTest(flags *pflag.FlagSet) action {
 			return 0, usageError("name a .ktest FILE")
 		}
 		for _, path := range paths {
-			witness, err := ktest.Read(path)
+			test, err := ktest.Read(path)
 			if err != nil {
 				return 0, err
 			}
-			env, err := finding.Decode(witness)
+			env, err := witness.Decode(test)
 			if err != nil {
 				return 0, fmt.Errorf("%s is corrupt: %w", path, err)
 			}
@@ -42,7 +42,7 @@ func defineKTest(flags *pflag.FlagSet) action {
 	}
 }
 
-func printRaw(path string, values []finding.Value, name string) error {
+func printRaw(path string, values []witness.Value, name string) error {
 	for _, value := range values {
 		if value.Name == name {
 			_, err := os.Stdout.Write(value.Bytes)
@@ -52,7 +52,7 @@ func printRaw(path string, values []finding.Value, name string) error {
 	return fmt.Errorf("%s has no object %q; leave out --raw to see those that it has", path, name)
 }
 
-func printValues(path string, values []finding.Value) error {
+func printValues(path string, values []witness.Value) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s:\n", report.Plain(path))
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
@@ -68,7 +68,7 @@ func printValues(path string, values []finding.Value) error {
 }
 
 // spell shows a stream as text, and an object of an integer's size as a number too.
-func spell(value finding.Value) string {
+func spell(value witness.Value) string {
 	text := fmt.Sprintf("%+q", value.Bytes)
 	if value.Stream {
 		return text

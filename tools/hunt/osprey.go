@@ -3,14 +3,13 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"rules_hunt/tools/internal/finding"
 	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
 )
@@ -31,22 +30,23 @@ func (w *workspace) loadOsprey(p *program, dialect string) (*ospreyProgram, erro
 }
 
 // ospreyTarget lowers the program to start from fn, or from main if fn is empty.
-func (w *workspace) ospreyTarget(p *ospreyProgram, s *shape, fn string) (*target, error) {
+func (w *workspace) ospreyTarget(p *ospreyProgram, s *shape, fn string) (*pipeline.Osprey, error) {
 	module, side, err := w.lower(p.Program, s.lowering(osprey.Symbolic, fn))
 	if err != nil {
 		return nil, err
 	}
-	return &target{
-		inputs: append([]string{module}, p.dependencies...),
-		nativeInputs: func() ([]string, error) {
+	return &pipeline.Osprey{
+		Module: pipeline.Module{Inputs: append([]string{module}, p.dependencies...), InputBytes: s.inputBytes},
+		NativeInputs: func() ([]string, error) {
 			module, _, err := w.lower(p.Program, s.lowering(osprey.Replay, fn))
 			return append([]string{module}, p.dependencies...), err
 		},
-		side: side,
+		Side: side,
 	}, nil
 }
 
 func huntOsprey(h *hunt) (*report.Report, error) {
+	h.allowUndefined = true // an extern function without a source is a gap in the model, not a mistake
 	h.program.library = h.allFns || h.fn != ""
 	p, err := h.loadOsprey(h.program, h.dialect)
 	if err != nil {
@@ -89,9 +89,6 @@ func (h *hunt) allFunctions(p *ospreyProgram) (*report.Report, error) {
 			rows = append(rows, &row{fn: fn.Name})
 		}
 	}
-	if len(rows) == 0 {
-		whole.Incomplete = []report.Incomplete{{Reason: "the program has no function that can be hunted"}}
-	}
 
 	deadline := time.Now().Add(h.maxTime())
 	if err := h.huntRows(p, rows, deadline); err != nil {
@@ -100,16 +97,15 @@ func (h *hunt) allFunctions(p *ospreyProgram) (*report.Report, error) {
 	if err := h.huntRows(p, slices.DeleteFunc(slices.Clone(rows), (*row).hadTimeEnough), deadline); err != nil {
 		return nil, err
 	}
-	whole.Decide()
 	parts := []*report.Report{&whole}
 	for _, r := range rows {
 		parts = append(parts, r.result)
 	}
-	return report.Merge(parts...), nil
+	return report.MergeFunctions(parts...), nil
 }
 
 func (r *row) hadTimeEnough() bool {
-	return !slices.ContainsFunc(r.result.Incomplete, func(i report.Incomplete) bool { return strings.Contains(i.Reason, "time") })
+	return !r.result.Lost(outcome.LossTime)
 }
 
 func (h *hunt) huntRows(p *ospreyProgram, rows []*row, deadline time.Time) error {
@@ -133,7 +129,8 @@ func (h *hunt) huntRows(p *ospreyProgram, rows []*row, deadline time.Time) error
 			switch {
 			case h.ctx.Err() != nil && r.result != nil: // the earlier, whole run says more
 			case h.ctx.Err() != nil && err != nil:
-				r.result = &report.Report{Function: r.fn, Incomplete: []report.Incomplete{{Reason: finding.ReasonInterrupted}}}
+				r.result = &report.Report{Function: r.fn}
+				r.result.Lose(outcome.Loss{Kind: outcome.LossInterrupted}, outcome.Situation{})
 				r.result.Decide()
 			case err != nil:
 				failed.Store(true)

@@ -165,5 +165,5 @@ func (r *nativeRun) witnessReplayer() (*pipeline.Replayer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.replayer(t, r.inputBytes), nil
+	return t.Replayer(r.tools), nil
 }

@@ -23,6 +23,7 @@ import (
 	"rules_hunt/tools/internal/engine/exec"
 	"rules_hunt/tools/internal/engine/load"
 	"rules_hunt/tools/internal/engine/output"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/toolchain"
 )
 
@@ -106,9 +107,9 @@ func (c *command) haltWhenDue(engine *exec.Engine, start time.Time, signals <-ch
 	}
 	select {
 	case <-timeout:
-		engine.Halt("the run reached --max-time")
+		engine.Halt(outcome.LossTime)
 	case <-signals:
-		engine.Halt("the run was interrupted")
+		engine.Halt(outcome.LossInterrupted)
 	case <-finished:
 	}
 }

@@ -18,6 +18,10 @@ extern const uint64_t hunt_input_bytes;
 // Osprey program prints the message and exits with status 1.
 __attribute__((noreturn)) void hunt_fail(const char *finding_class, const char *message);
 
+// Says that the path depends on something fixed, which the report then names
+// beside the verdict. Both are constant strings: a stable word, and one clause.
+void hunt_note_assumption(const char *kind, const char *text);
+
 // Fills the hunt_input_bytes bytes at `bytes`, which must be a whole object,
 // from the object NAME, and returns the length NAME.len. Does not fork.
 uint32_t hunt_stream(const char *name, uint8_t *bytes);

@@ -13,6 +13,10 @@ import (
 	"strings"
 
 	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/outcome"
+	"rules_hunt/tools/internal/outdir"
+	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/witness"
 )
 
 // Input is a file that a user gave as one input of a target.
@@ -67,13 +71,37 @@ func inputName(input []byte) string {
 
 func (c corpus) add(input []byte) { c[inputName(input)] = input }
 
-// addFiles cuts each input to the limit, as libFuzzer does.
-func (c corpus) addFiles(limit int, paths ...string) error {
+func (c corpus) addFiles(paths ...string) error {
 	inputs, err := ReadInputs(paths)
 	for _, input := range inputs {
-		c.add(input.Bytes[:min(len(input.Bytes), limit)])
+		c.add(input.Bytes)
 	}
 	return err
+}
+
+// cut returns the start of each input, up to a length.
+func (c corpus) cut(length int) corpus {
+	starts := corpus{}
+	for _, input := range c {
+		starts.add(input[:min(len(input), length)])
+	}
+	return starts
+}
+
+// longerThan returns the inputs of more than that many bytes.
+func (c corpus) longerThan(length int) corpus {
+	long := maps.Clone(c)
+	maps.DeleteFunc(long, func(_ string, input []byte) bool { return len(input) <= length })
+	return long
+}
+
+// stretched makes long inputs of the longest few, which tend to reach the furthest.
+func (c corpus) stretched(length int) corpus {
+	long, names := corpus{}, c.names()
+	for _, name := range names[max(0, len(names)-pipeline.StretchedSeeds):] {
+		long.add(witness.Pad(c[name], length))
+	}
+	return long
 }
 
 // without returns the inputs that are not in the other corpus.
@@ -100,50 +128,33 @@ func (c corpus) write(dir string) error {
 	return nil
 }
 
-// witnesses turns each input into a seed for the engine.
-func (t *Target) witnesses(c corpus) []*ktest.Test {
-	var witnesses []*ktest.Test
+// witnesses turns the start of each input into a seed for an engine whose streams have that capacity.
+func (t *Target) witnesses(c corpus, capacity int) (witnesses []*ktest.Test) {
+	c = c.cut(capacity)
 	for _, name := range c.names() {
-		witnesses = append(witnesses, t.Plan.Witness(t.InputBytes, c[name]))
+		witnesses = append(witnesses, t.Plan.Witness(capacity, c[name]))
 	}
 	return witnesses
 }
 
-func writeSeeds(dir string, seeds []*ktest.Test) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
+// harvest returns the inputs of the paths that did not end in a defect.
+func (t *Target) harvest(run *outcome.Run) (corpus, error) {
+	var paths []string
+	for _, trial := range run.Trials {
+		paths = append(paths, trial.Witness)
 	}
-	for i, seed := range seeds {
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("seed%06d.ktest", i)), seed.Encode(), 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// harvest returns the inputs of an engine's run whose paths did not end in an error.
-func (t *Target) harvest(run string) (corpus, error) {
-	entries, err := os.ReadDir(run)
-	if err != nil {
-		return nil, err
-	}
-	failed := map[string]bool{}
-	for _, entry := range entries {
-		if test, suffix, _ := strings.Cut(entry.Name(), "."); strings.HasSuffix(suffix, ".err") && suffix != "unmodelled.err" {
-			failed[test] = true
+	for _, fault := range run.Faults {
+		if !fault.IsDefect() {
+			paths = append(paths, fault.Witness)
 		}
 	}
 	found := corpus{}
-	for _, entry := range entries {
-		test, isWitness := strings.CutSuffix(entry.Name(), ".ktest")
-		if !isWitness || failed[test] {
-			continue
-		}
-		witness, err := ktest.Read(filepath.Join(run, entry.Name()))
+	for _, path := range paths {
+		test, err := ktest.Read(path)
 		if err != nil {
 			return nil, err
 		}
-		inputs, err := t.Plan.Inputs(witness)
+		inputs, err := t.Plan.Inputs(test)
 		if err != nil {
 			return nil, err
 		}
@@ -152,4 +163,12 @@ func (t *Target) harvest(run string) (corpus, error) {
 		}
 	}
 	return found, nil
+}
+
+// save writes a file, and makes the folders that it goes into.
+func save(dir, name string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755); err != nil {
+		return err
+	}
+	return outdir.WriteFile(filepath.Join(dir, name), content)
 }

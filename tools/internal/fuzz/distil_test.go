@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
 
 func TestDistilKeepsWhatAddsCoverageAndWhatItCannotJudge(t *testing.T) {
 	tools, dir := testenv.Toolchain(t), t.TempDir()
-	f := &fuzzer{binary: filepath.Join(dir, "fuzzer"), inputBytes: 16, scratch: dir}
+	f := &fuzzer{binary: filepath.Join(dir, "fuzzer"), maxLength: 16, scratch: dir}
 	source := filepath.Join(dir, "target.c")
 	if err := os.WriteFile(source, []byte(countsLetters), 0o644); err != nil {
 		t.Fatal(err)

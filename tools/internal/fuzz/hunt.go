@@ -2,7 +2,6 @@ package fuzz
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,11 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"rules_hunt/tools/internal/finding"
-	"rules_hunt/tools/internal/ktest"
-	"rules_hunt/tools/internal/outdir"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/pipeline"
-	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/toolchain"
 )
 
@@ -29,44 +25,31 @@ type HuntOptions struct {
 	Fuzzer func() (string, error) `json:"-"`
 }
 
-// The entries of a hunt's folder, beside the engine's runs.
-const (
-	summaryFile   = "hunt.json"
-	crashesFolder = "crashes" // inputs that failed under libFuzzer and not under the engine
-)
-
-// summary says what a hunt's folder holds.
-type summary struct {
-	Runs []string
-	// Decisive is the last run that explored. The others add findings and coverage, but what they
-	// left unfinished does not count.
-	Decisive string
-	Fuzzing  *report.Fuzzing
-	Warning  string // why libFuzzer took no part
-	// OutOfTime says that the clock ended the hunt, though the last run may have ended with its round.
-	OutOfTime bool
-}
-
 // hunt is the state of one call of Hunt.
 type hunt struct {
 	*Target
 	HuntOptions
-	summary
 	tools    toolchain.Toolchain
-	scratch  string
+	fuzzer   *fuzzer
 	deadline time.Time // zero without a budget in time
-	given    corpus    // the user's inputs
-	corpus   corpus    // those, and all that reached new code
-	spare    corpus    // the part of that which reaches no edge of its own, and which the engine is spared
-	followed corpus    // the inputs that the engine has been given
-	crashes  corpus
-	spent    pipeline.Progress
-	failed   bool // a defect is known
+
+	given    corpus // the user's inputs
+	corpus   corpus // those, and all that reached new code
+	spare    corpus // the part of that which reaches no edge of its own, and which the engine is spared
+	followed corpus // the inputs that the engine has been given
+	crashes  corpus // those on which libFuzzer failed
+
+	folders int
+	// evidence merges the samples of all runs. What they left unfinished does not count.
+	evidence *outcome.Run
+	// decisive is the last run that explored within the bound, and so speaks for the paths.
+	decisive *outcome.Run
 }
 
-// Hunt explores the target and fills the folder Out. Its errors are those of pipeline.Hunt.
+// Hunt explores the target, and saves the outcome and the corpus in the folder Out. Its errors are
+// those of pipeline.Hunt.
 func (t *Target) Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) error {
-	h := &hunt{Target: t, HuntOptions: opts, tools: tools, given: corpus{}, followed: corpus{}, crashes: corpus{}}
+	h := &hunt{Target: t, HuntOptions: opts, tools: tools, given: corpus{}, followed: corpus{}, crashes: corpus{}, evidence: &outcome.Run{}}
 	h.Leaks = t.Plan.Leaks
 	if opts.MaxTime > 0 {
 		h.deadline = time.Now().Add(opts.MaxTime)
@@ -75,110 +58,129 @@ func (t *Target) Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntO
 	if err != nil {
 		return err
 	}
-	if err := h.given.addFiles(t.InputBytes, opts.Corpus...); err != nil {
+	if err := h.given.addFiles(opts.Corpus...); err != nil {
 		return err
 	}
 	h.corpus = maps.Clone(h.given)
-	if h.scratch, err = os.MkdirTemp("", "hunt-fuzz-"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(h.scratch)
-	if h.scratch, err = filepath.Abs(h.scratch); err != nil {
-		return err
-	}
 
-	hybrid := opts.Fuzzer != nil && t.Plan.Fuzzable() && t.InputBytes > 0 && opts.Shard == 0
+	hybrid := opts.Fuzzer != nil && t.Plan.Fuzzable() && t.InputBytes > 0 && opts.Shard == 0 && !opts.OnlySeeds
 	if hybrid {
-		err = h.alternate(ctx, &fuzzer{inputBytes: t.InputBytes, dictionary: dictionary, scratch: h.scratch})
+		err = h.hybrid(ctx, dictionary)
+	} else if opts.Shard == 0 {
+		err = h.tryNatively(h.given.longerThan(t.InputBytes), outcome.FromCorpus)
 	}
 	// Shards agree on their parts of the path tree only if they start from the same seeds.
 	if err == nil && (!hybrid || opts.Shards > 1) {
-		var run *engineRun
-		if run, err = h.runEngine(ctx, opts.HuntOptions, t.witnesses(h.given)); run != nil {
-			err = errors.Join(err, h.keep(run, true))
-		}
+		err = h.exploreAlone(ctx, hybrid)
 	}
-	return errors.Join(err, h.save())
+	return errors.Join(err, h.save(ctx))
 }
 
-// engineRun is one finished run of the engine, in the scratch folder.
-type engineRun struct {
-	*finding.Run
-	dir string
+func (h *hunt) hybrid(ctx context.Context, dictionary []byte) error {
+	scratch, err := os.MkdirTemp("", "hunt-fuzz-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if scratch, err = filepath.Abs(scratch); err != nil {
+		return err
+	}
+	h.fuzzer = &fuzzer{dictionary: dictionary, scratch: scratch}
+	return h.alternate(ctx)
 }
 
-// steps is the run's cost in the unit of the engine's budget.
-func (r *engineRun) steps() uint64 { return max(r.Explored.Steps, r.Explored.Instructions) }
-
-func (r *engineRun) hasDefect() bool {
-	return slices.ContainsFunc(r.Defects, func(witnesses []finding.Witness) bool { return witnesses[0].IsDefect() })
+func (h *hunt) exploreAlone(ctx context.Context, afterHybrid bool) error {
+	search := h.HuntOptions.HuntOptions
+	if afterHybrid {
+		search.LongModule = ""
+	}
+	search.Out = h.newFolder()
+	search.Seeds = slices.Concat(search.Seeds, h.witnesses(h.given, h.InputBytes))
+	search.LongSeeds = h.witnesses(h.given.longerThan(h.InputBytes), pipeline.MaxInputBytes)
+	run, err := pipeline.Explore(ctx, h.tools, search)
+	if run == nil {
+		return err
+	}
+	h.decisive = run
+	return errors.Join(err, h.keep(run.Sample()))
 }
 
-// whole reports whether every path was followed to its end, so that no further round can find more.
-func (r *engineRun) whole() bool {
-	return len(r.Incomplete) == 0 &&
-		!slices.ContainsFunc(r.Defects, func(witnesses []finding.Witness) bool { return !witnesses[0].IsDefect() })
+func (h *hunt) newFolder() string {
+	h.folders++
+	return filepath.Join(h.Out, fmt.Sprintf("run%02d", h.folders))
 }
 
 // runEngine returns the run, if it left anything to read, beside any error.
-func (h *hunt) runEngine(ctx context.Context, search pipeline.HuntOptions, seeds []*ktest.Test) (*engineRun, error) {
-	dir, err := os.MkdirTemp(h.scratch, "engine")
-	if err != nil {
-		return nil, err
-	}
-	search.Out, search.Leaks = filepath.Join(dir, "out"), h.Leaks
-	if len(seeds) > 0 {
-		search.SeedDirs = append(slices.Clone(search.SeedDirs), filepath.Join(dir, "seeds"))
-		if err := writeSeeds(filepath.Join(dir, "seeds"), seeds); err != nil {
-			return nil, err
+func (h *hunt) runEngine(ctx context.Context, search pipeline.HuntOptions) (*outcome.Run, error) {
+	if show := search.Progress; show != nil {
+		var before outcome.Progress
+		if plot := h.evidence.Progress; len(plot) > 0 {
+			before = plot[len(plot)-1]
 		}
-	}
-	if show, before := search.Progress, h.spent; show != nil {
+		found := uint64(min(1, len(h.evidence.Faults)))
 		search.Progress = func(p pipeline.Progress) {
 			show(pipeline.Progress{Steps: before.Steps + p.Steps, Paths: before.Paths + p.Paths,
-				Covered: max(before.Covered, p.Covered), Errors: max(before.Errors, p.Errors)})
+				Covered: max(before.Covered, p.Covered), Errors: max(found, p.Errors)})
 		}
 	}
-	huntErr := pipeline.Hunt(ctx, h.tools, search)
-	if crash := (*pipeline.CrashError)(nil); huntErr != nil && !errors.As(huntErr, &crash) {
-		return nil, huntErr
-	}
-	run, err := finding.Read(search.Out)
-	if err != nil {
-		return nil, err
-	}
-	return &engineRun{run, search.Out}, huntErr
+	search.Out = h.newFolder()
+	return pipeline.Hunt(ctx, h.tools, search)
 }
 
-// keep makes a run part of the hunt's result.
-func (h *hunt) keep(run *engineRun, decisive bool) error {
-	name := fmt.Sprintf("run%02d", len(h.Runs)+1)
-	if err := os.CopyFS(filepath.Join(h.Out, name), os.DirFS(run.dir)); err != nil {
-		return err
-	}
-	if h.Runs = append(h.Runs, name); decisive {
-		h.Decisive = name
-	}
-	h.failed = h.failed || run.hasDefect()
-	h.spent.Steps += run.steps()
-	h.spent.Paths += run.Explored.Paths
-	h.spent.Errors = max(h.spent.Errors, uint64(len(run.Defects)))
-	for _, point := range run.Progress {
-		h.spent.Covered = max(h.spent.Covered, point.Covered)
-	}
-	found, err := h.harvest(run.dir)
+// keep makes a run's sample part of the hunt's result.
+func (h *hunt) keep(sample *outcome.Run) error {
+	h.evidence = outcome.Merge(h.evidence, sample)
+	found, err := h.harvest(sample)
 	maps.Copy(h.corpus, found)
 	maps.Copy(h.followed, found)
 	return err
 }
 
-func (h *hunt) save() error {
-	text, err := json.Marshal(h.summary)
-	if err != nil {
-		return err
+// tryNatively leaves inputs for the native build to judge, each whole and in a process of its own.
+func (h *hunt) tryNatively(inputs corpus, origin outcome.Origin) error {
+	for _, name := range inputs.names() {
+		sequences := [][][]byte{{inputs[name]}}
+		if origin == outcome.FromFuzzer {
+			sequences = append(sequences, h.histories(inputs[name])...)
+		}
+		var paths []string
+		for i, calls := range sequences {
+			file := fmt.Sprintf("trials/%s.%d.ktest", name, i)
+			longest := len(slices.MaxFunc(calls, func(a, b []byte) int { return len(a) - len(b) }))
+			if err := save(h.Out, file, h.Plan.Witness(max(h.InputBytes, longest), calls...).Encode()); err != nil {
+				return err
+			}
+			paths = append(paths, filepath.Join(h.Out, file))
+		}
+		h.evidence.Trials = append(h.evidence.Trials, outcome.Trial{Witness: paths[0], Origin: origin, Retries: paths[1:]})
 	}
-	if err := h.corpus.without(h.crashes).write(filepath.Join(h.Out, CorpusFolder)); err != nil {
-		return err
-	}
-	return outdir.WriteFile(filepath.Join(h.Out, summaryFile), text)
+	return nil
 }
+
+// histories guesses at the earlier inputs of a process in which libFuzzer saw an input fail.
+func (h *hunt) histories([]byte) [][][]byte { return nil }
+
+func (h *hunt) save(ctx context.Context) error {
+	// The decisive run's evidence is in already, so only its account of the paths is added.
+	account := &outcome.Run{Losses: []outcome.Loss{{Kind: outcome.LossInterrupted}}}
+	if run := h.decisive; run != nil {
+		account = &outcome.Run{Losses: run.Losses, Waiting: run.Waiting, Counts: outcome.Counts{Paths: run.Counts.Paths, Completed: run.Counts.Completed}}
+	}
+	run := outcome.Merge(h.evidence, account)
+	// A round's own limits are no reason that the user could act on.
+	switch {
+	case ctx.Err() != nil:
+		run.Relabel(outcome.LossSteps, outcome.LossInterrupted)
+	case h.FirstFinding && h.failed():
+		run.Relabel(outcome.LossSteps, outcome.LossFirstFinding)
+		run.Relabel(outcome.LossInterrupted, outcome.LossFirstFinding)
+	case h.MaxSteps == 0 || h.timeLeft() <= 0:
+		run.Relabel(outcome.LossSteps, outcome.LossTime)
+	}
+	if err := h.corpus.without(h.crashes).write(filepath.Join(h.Out, pipeline.CorpusFolder)); err != nil {
+		return err
+	}
+	return run.Save(h.Out)
+}
+
+func (h *hunt) failed() bool { return h.evidence.HasDefect() || len(h.crashes) > 0 }

@@ -18,7 +18,7 @@ import (
 // fuzzer runs a binary from BuildFuzzer.
 type fuzzer struct {
 	binary     string // an absolute path
-	inputBytes int
+	maxLength  int    // of the inputs that it makes and takes in the current round
 	dictionary []byte
 	scratch    string
 	starts     int // each start has the next seed
@@ -28,6 +28,7 @@ type fuzzer struct {
 type yield struct {
 	found, crashes corpus
 	runs           uint64
+	failure        *fuzzerError
 }
 
 // maxCrashes ends a round early: a shallow defect would stop every further start too.
@@ -56,7 +57,7 @@ func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64, firstCrashO
 var steadyFlags = []string{
 	"-reload=0", "-purge_allocator_interval=-1", "-detect_leaks=0", "-report_slow_units=1000000",
 	"-timeout=10", "-rss_limit_mb=2560", "-close_fd_mask=3", "-verbosity=0", "-print_funcs=0", "-print_final_stats=1",
-	// With inputs this short, growing them slowly only delays the long ones.
+	// The rounds set the length, and growing it slowly as well would only delay the long inputs.
 	"-len_control=0",
 }
 
@@ -82,10 +83,10 @@ func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, e
 	runErr := proc.Run(cmd)
 
 	result := yield{found: corpus{}, crashes: corpus{}}
-	if err := result.found.addFiles(f.inputBytes, filepath.Join(dir, "found")); err != nil {
+	if err := result.found.addFiles(filepath.Join(dir, "found")); err != nil {
 		return result, err
 	}
-	if err := result.crashes.addFiles(f.inputBytes, filepath.Join(dir, "crashes")); err != nil {
+	if err := result.crashes.addFiles(filepath.Join(dir, "crashes")); err != nil {
 		return result, err
 	}
 	if match := executedUnits.FindStringSubmatch(log.String()); match != nil {
@@ -99,7 +100,7 @@ func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, e
 
 // command runs the binary in a folder that stage has filled.
 func (f *fuzzer) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	args = append(args, fmt.Sprintf("-max_len=%d", f.inputBytes))
+	args = append(args, fmt.Sprintf("-max_len=%d", f.maxLength))
 	cmd := proc.Command(ctx, time.Second, f.binary, append(args, steadyFlags...)...)
 	cmd.Args[0] = "fuzzer" // the arguments' length moves the stack
 	cmd.Dir, cmd.Env = filepath.Join(dir, "work"), fuzzerEnvironment

@@ -1,6 +1,6 @@
 // Package fuzz hunts in C programs and fuzz targets, on top of the steps of package pipeline:
 //
-//	Import → Link → ClosedCheck → Hunt → Report
+//	Import → Link → ClosedCheck → Hunt → pipeline.Report
 //	       └→ BuildFuzzer ────────┘
 //
 // A hybrid hunt runs libFuzzer and the engine in rounds, and gives each the other's inputs. Every
@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rules_hunt/tools/internal/finding"
 	"rules_hunt/tools/internal/fuzzimport"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/toolchain"
@@ -65,15 +65,12 @@ func Import(ctx context.Context, tools toolchain.Toolchain, opts ImportOptions) 
 	if err := t.writeSources(opts); err != nil {
 		return nil, err
 	}
-	builds := map[string][]string{huntDriver: nil, replayDriver: {fuzzimport.ForReplay}, fuzzerDriver: {fuzzimport.ForFuzzer}}
-	if t.Engine != pipeline.KLEE {
-		builds[huntDriver] = []string{fuzzimport.ForBuiltin}
-	}
+	builds := map[string][]string{huntDriver: t.Engine.Traits().DriverFlags, replayDriver: {fuzzimport.ForReplay}, fuzzerDriver: {fuzzimport.ForFuzzer}}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return pipeline.Trim(ctx, tools, module, t.Plan.Roots(), t.path(targetModule)) })
 	for out, flags := range builds {
 		// Named as part of the runtime, the driver is never taken for the user's code.
-		flags = append(flags, "-w", "-ffile-prefix-map=./="+finding.RuntimePrefix+"fuzz/")
+		flags = append(flags, "-w", "-ffile-prefix-map=./="+outcome.RuntimePrefix+"fuzz/")
 		group.Go(func() error {
 			return pipeline.CompileC(ctx, tools, pipeline.CompileOptions{Source: "./" + driverSource, Dir: t.Dir, Flags: flags, Out: t.path(out)})
 		})
@@ -130,10 +127,10 @@ func (t *Target) path(name string) string { return filepath.Join(t.Dir, name) }
 func (t *Target) Driver() string { return t.path(driverSource) }
 
 // LinkOptions describe the module to hunt.
-func (t *Target) LinkOptions(allowUndefined bool, out string) pipeline.LinkOptions {
+func (t *Target) LinkOptions() pipeline.LinkOptions {
 	return pipeline.LinkOptions{
 		Inputs: []string{t.path(huntDriver), t.path(targetModule)}, InputBytes: t.InputBytes, Engine: t.Engine,
-		Wrap: fuzzimport.HuntWrap, AllowUndefined: allowUndefined, Out: out,
+		Wrap: fuzzimport.HuntWrap,
 	}
 }
 

@@ -5,11 +5,10 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
-	"rules_hunt/tools/internal/finding"
 	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/report"
@@ -97,29 +96,23 @@ func (r *Runner) Engine(ctx context.Context, inputs ...[]byte) (Verdict, error) 
 	}
 	defer os.RemoveAll(scratch)
 	search := r.Search
-	search.Out, search.SeedDirs = filepath.Join(scratch, "out"), []string{filepath.Join(scratch, "seeds")}
+	search.Out, search.Seeds = scratch, []*ktest.Test{r.Plan.Witness(r.InputBytes, inputs...)}
 	search.OnlySeeds, search.Leaks, search.Workers = true, r.Plan.Leaks, 1
-	if err := writeSeeds(search.SeedDirs[0], []*ktest.Test{r.Plan.Witness(r.InputBytes, inputs...)}); err != nil {
+	run, err := pipeline.Hunt(ctx, r.Tools, search)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return Verdict{}, err
 	}
-	if err := cmp.Or(pipeline.Hunt(ctx, r.Tools, search), ctx.Err()); err != nil {
-		return Verdict{}, err
-	}
-	run, err := finding.Read(search.Out)
+	cutShort := slices.IndexFunc(run.Losses, func(loss outcome.Loss) bool { return loss.Kind != outcome.LossSeedsOnly })
 	switch {
-	case err != nil:
-		return Verdict{}, err
-	case len(run.Defects) > 0:
-		f := run.Defects[0][0].Finding
-		r.placeAtStart(&f)
-		if !f.IsDefect() {
-			return Verdict{NotCovered, f.Message}, nil
-		}
-		return Verdict{Fail, fmt.Sprintf("%s at %s:%d", f.Class, f.File, f.Line)}, nil
-	case run.Explored.Completed > 0:
+	case len(run.Faults) > 0 && !run.Faults[0].IsDefect():
+		return Verdict{NotCovered, run.Faults[0].Message}, nil
+	case len(run.Faults) > 0:
+		at := r.orStart(run.Faults[0].Frame)
+		return Verdict{Fail, fmt.Sprintf("%s at %s:%d", run.Faults[0].Ending.Class(), at.File, at.Line)}, nil
+	case run.Counts.Completed > 0:
 		return Verdict{Result: Pass}, nil
-	case len(run.Incomplete) > 0:
-		return Verdict{NotCovered, run.Incomplete[0].Reason}, nil
+	case cutShort >= 0:
+		return Verdict{NotCovered, run.Losses[cutShort].Reason()}, nil
 	}
 	return Verdict{NotCovered, "an assumption is false"}, nil
 }

@@ -17,11 +17,10 @@ const Version = 1
 // ShimName is the file that a driver includes from its own folder.
 const ShimName = "hunt_fuzz_shim.h"
 
-// The macros that select a build of the driver. With none, it is built for KLEE.
+// The macros that select a build of the driver. Each engine's own is among its traits.
 const (
-	ForBuiltin = "-DHUNT_BUILTIN"
-	ForReplay  = "-DHUNT_REPLAY"
-	ForFuzzer  = "-DHUNT_FUZZER"
+	ForReplay = "-DHUNT_REPLAY"
+	ForFuzzer = "-DHUNT_FUZZER"
 )
 
 // Shim is the content of ShimName.

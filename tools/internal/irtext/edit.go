@@ -37,3 +37,9 @@ func (s *Symbol) InsertBeforeUses(global, instruction string) {
 	}
 	s.Text = b.String()
 }
+
+// Replace drops a symbol, and sends its uses to the one with the other name.
+func (m *Module) Replace(from *Symbol, to string) {
+	m.Symbols = slices.DeleteFunc(m.Symbols, func(s *Symbol) bool { return s == from })
+	m.Rename(map[string]string{from.Name: to})
+}

@@ -27,18 +27,18 @@ func hunt(t *testing.T, program *osprey.Program, opts osprey.Options) *report.Re
 	defer replayer.Close()
 
 	link := pipeline.LinkOptions{
-		Inputs: []string{write(t, "prog.ll", symbolic.IR)}, Osprey: true, Entry: symbolic.Side.Entry,
+		Inputs: []string{write(t, "prog.ll", symbolic.IR)}, Runtime: pipeline.OspreyRuntime, Entry: symbolic.Side.Entry,
 		InputBytes: inputBytes, Out: filepath.Join(dir, "linked.bc"),
 	}
 	if err := pipeline.Link(t.Context(), tools, link); err != nil {
 		t.Fatal(err)
 	}
 	run := pipeline.HuntOptions{Module: link.Out, Entry: link.Entry, Out: filepath.Join(dir, "run"), MaxSteps: 50_000_000, Workers: 1}
-	if err := pipeline.Hunt(t.Context(), tools, run); err != nil {
+	if _, err := pipeline.Hunt(t.Context(), tools, run); err != nil {
 		t.Fatal(err)
 	}
 	result, err := pipeline.Report(t.Context(), pipeline.ReportOptions{
-		Runs: []string{run.Out}, Head: report.Report{InputBytes: inputBytes}, Side: &symbolic.Side, Replayer: replayer,
+		Runs: []string{run.Out}, Head: report.Report{InputBytes: inputBytes}, Program: &pipeline.Osprey{Side: &symbolic.Side}, Replayer: replayer,
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -154,3 +154,15 @@ func resolve(path string) string {
 	}
 	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 }
+
+// Copy copies one file, and makes the folder that it goes into.
+func Copy(from, to string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(to, data, 0o644)
+}

@@ -5,22 +5,26 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 
+	"rules_hunt/tools/internal/klee"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/proc"
 	"rules_hunt/tools/internal/toolchain"
 )
-
-var builtinDriver = driver{command: builtinCommand, tidy: func(string, HuntOptions) error { return nil }}
 
 func builtinCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions, dir string) (*exec.Cmd, error) {
 	if tools.Symex == "" || !exists(tools.Symex) {
 		return nil, fmt.Errorf("no built-in engine: start this tool with `bazel run`, or set %s to the symex program", toolchain.EnvSymex)
 	}
 	// Enough witnesses of each failure to choose a short one from, but not one for every path.
-	flags := append(sharedFlags(opts, dir), "--max-tests-per-error=32")
-	if opts.Osprey {
-		flags = append(flags, "--max-stack=512") // the runtime enlarges the native stack likewise
+	flags := append(sharedFlags(opts, dir), "--max-tests-per-error=32", "--only-output-states-covering-new")
+	if stack := runtimes[opts.Runtime].stackMB; stack > 0 {
+		flags = append(flags, fmt.Sprintf("--max-stack=%d", stack))
+	}
+	for _, seeds := range opts.SeedDirs {
+		flags = append(flags, "--seed-dir="+seeds)
 	}
 	if opts.MaxSteps > 0 {
 		flags = append(flags, fmt.Sprintf("--max-steps=%d", opts.MaxSteps))
@@ -46,6 +50,19 @@ func builtinCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOpt
 		cmd.Stdout = &progressReader{report: opts.Progress}
 	}
 	return cmd, nil
+}
+
+// readBuiltin takes the engine's own outcome. After a crash there is none, but the errors that it
+// had written by then are in KLEE's layout.
+func readBuiltin(opts HuntOptions, halt outcome.LossKind) (*outcome.Run, error) {
+	if !exists(filepath.Join(opts.Out, outcome.File)) {
+		return klee.Read(opts.Out, 0, halt)
+	}
+	run, err := outcome.Load(opts.Out)
+	if err == nil && halt == outcome.LossTime {
+		run.Relabel(outcome.LossInterrupted, halt) // our watchdog sent the signal
+	}
+	return run, err
 }
 
 // progressReader parses the lines that --progress prints.

@@ -15,7 +15,7 @@ var (
 	providedByBoth   = []string{
 		"malloc", "calloc", "realloc", "free", "memalign", "aligned_alloc",
 		"abort", "exit", "_exit", "_Exit", "__assert_fail",
-		"memcpy", "memmove", "memset", "memcmp", "bcmp",
+		"memcpy", "memmove", "memset", "memcmp", "bcmp", "hunt_note_assumption",
 	}
 	// builtinOnly cannot be written in C. On KLEE each is an unmodelled stop.
 	builtinOnly = []string{
@@ -30,7 +30,7 @@ var (
 func (e Engine) provides(name string) bool {
 	return slices.Contains(providedByBoth, name) ||
 		slices.ContainsFunc(providedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
-		e != KLEE && slices.Contains(builtinOnly, name)
+		slices.Contains(e.Traits().provides, name)
 }
 
 // Missing is a symbol that neither the program, the model nor the engine defines.
@@ -96,22 +96,11 @@ func adaptToEngine(module *irtext.Module, engine Engine, allowUndefined bool) {
 		name := irtext.Plain(symbol.Name)
 		switch {
 		case symbol.Defined || symbol.Weak:
-		case engine == KLEE && name == "klee_silent_exit":
-			// KLEE counts a silent exit among the paths that it lost, and leaves no other trace of
-			// it. A false assumption does leave one, so the verdict can tell the two apart.
-			module.Declare("declare void @klee_assume(i64)")
-			module.Define("define internal void @hunt.discard_path(i32) {\n  call void @klee_assume(i64 0)\n  unreachable\n}")
-			redirectAll(module, symbol, "hunt.discard_path")
 		case engine.provides(name):
 		case allowUndefined || slices.Contains(builtinOnly, name) || slices.Contains(unwinders, name):
 			stopAt(module, symbol)
 		}
 	}
-}
-
-func redirectAll(module *irtext.Module, from *irtext.Symbol, to string) {
-	module.Symbols = slices.DeleteFunc(module.Symbols, func(s *irtext.Symbol) bool { return s == from })
-	module.Rename(map[string]string{from.Name: to})
 }
 
 // stopAt ends, as unmodelled, each path that calls a missing function or touches a missing variable.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"rules_hunt/tools/internal/finding"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/toolchain"
 )
@@ -63,7 +63,7 @@ func CompileC(ctx context.Context, tools toolchain.Toolchain, opts CompileOption
 func clangFlags(tools toolchain.Toolchain) []string {
 	return append(tools.NativeFlags(),
 		"-no-canonical-prefixes", "-fno-ident", "-fno-color-diagnostics", "-ffile-compilation-dir=.",
-		"-ffile-prefix-map="+filepath.Clean(tools.LLVM)+"/="+finding.ToolchainPrefix)
+		"-ffile-prefix-map="+filepath.Clean(tools.LLVM)+"/="+outcome.ToolchainPrefix)
 }
 
 func absolute(path string) string {

@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/testenv"
@@ -93,8 +95,13 @@ func (f *fixture) link(opts pipeline.LinkOptions) string {
 func (f *fixture) explore(module string, opts pipeline.HuntOptions) string {
 	f.Helper()
 	opts.Module, opts.Engine, opts.Out, opts.Backstop = module, f.engine, f.TempDir(), time.Minute
-	f.must(pipeline.Hunt(f.Context(), f.tools, opts))
+	f.must(f.run(f.Context(), opts))
 	return opts.Out
+}
+
+func (f *fixture) run(ctx context.Context, opts pipeline.HuntOptions) error {
+	_, err := pipeline.Explore(ctx, f.tools, opts)
+	return err
 }
 
 func (f *fixture) report(native pipeline.NativeOptions, runs ...string) *report.Report {
@@ -102,7 +109,7 @@ func (f *fixture) report(native pipeline.NativeOptions, runs ...string) *report.
 	native.InputBytes = 4
 	replayer := &pipeline.Replayer{Tools: f.tools, Native: native}
 	defer replayer.Close()
-	result, err := pipeline.Report(f.Context(), pipeline.ReportOptions{Runs: runs, Replayer: replayer, Dir: f.dir})
+	result, err := pipeline.Report(f.Context(), pipeline.ReportOptions{Runs: runs, Engine: f.engine, Replayer: replayer, Dir: f.dir})
 	f.must(err)
 	return result
 }
@@ -128,12 +135,9 @@ func (f *fixture) expect(result *report.Report, verdict report.Verdict, findings
 	}
 }
 
-func (f *fixture) expectReason(result *report.Report, part string) {
+func (f *fixture) expectReason(result *report.Report, kind outcome.LossKind) {
 	f.Helper()
-	for _, entry := range result.Incomplete {
-		if strings.Contains(entry.Reason, part) {
-			return
-		}
+	if !result.Lost(kind) {
+		f.Fatalf("no reason is of the kind %q: %+v", kind, result.Incomplete)
 	}
-	f.Fatalf("no reason mentions %q: %+v", part, result.Incomplete)
 }

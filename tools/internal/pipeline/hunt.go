@@ -7,14 +7,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 
-	"rules_hunt/tools/internal/finding"
-	"rules_hunt/tools/internal/outdir"
+	"rules_hunt/tools/internal/klee"
+	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/proc"
 	"rules_hunt/tools/internal/toolchain"
 )
@@ -22,10 +23,12 @@ import (
 // HuntOptions describe one run of an engine. A zero limit is no limit, or the engine's default.
 type HuntOptions struct {
 	Module string // from Link, for the same engine
-	Entry  string // default main
-	Osprey bool   // as in LinkOptions
-	Engine Engine
-	Out    string // the folder to fill with the engine's output; it must be empty or absent
+	// LongModule, from the same Link, lets Explore go on past the bound on streams; optional.
+	LongModule string
+	Entry      string // default main
+	Runtime    Runtime
+	Engine     Engine
+	Out        string // the folder to fill with the engine's output; it must be empty or absent
 
 	MaxSteps uint64        // on KLEE, instructions
 	MaxTime  time.Duration // a budget: reaching it makes the hunt incomplete
@@ -38,10 +41,12 @@ type HuntOptions struct {
 
 	FirstFinding bool // stop at the first error
 
-	SeedDirs  []string // folders of .ktest files, whose paths are explored first
-	OnlySeeds bool     // follow the seeds and explore nothing else
-	// Shard, counted from 0, selects one of Shards disjoint parts of the path tree. KLEE cannot
-	// split a hunt: its shard 0 does all of it.
+	SeedDirs  []string      // folders of .ktest files, whose paths are explored first
+	Seeds     []*ktest.Test `json:"-"` // more of those
+	LongSeeds []*ktest.Test `json:"-"` // likewise, for LongModule
+	OnlySeeds bool          // follow the seeds and explore nothing else
+	// Shard, counted from 0, selects one of Shards disjoint parts of the path tree. With an engine
+	// that cannot split a hunt, shard 0 does all of it.
 	Shard, Shards int
 	Leaks         bool // report blocks that are unreachable at exit; the built-in engine only
 
@@ -75,81 +80,84 @@ const (
 	overrun = 3 * time.Second
 )
 
-// driver knows how to run one engine.
-type driver struct {
-	// command prepares the engine to write into dir, which does not exist yet.
-	command func(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions, dir string) (*exec.Cmd, error)
-	// tidy removes from dir whatever differs between equal runs.
-	tidy func(dir string, opts HuntOptions) error
-}
-
-// Hunt explores a module. When ctx ends, the engine stops, the output is marked incomplete and the
-// error is nil. It uses only the engine and its libraries.
-func Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) error {
+// Hunt runs an engine once, and saves the outcome in Out beside the engine's files. When ctx ends,
+// the engine stops, the outcome says so and the error is nil. After a *CrashError there is an
+// outcome too. It uses only the engine and its libraries.
+func Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) (*outcome.Run, error) {
 	opts.Entry = cmp.Or(opts.Entry, "main")
 	if err := os.MkdirAll(opts.Out, 0o755); err != nil {
-		return err
+		return nil, err
 	}
-	engine := builtinDriver
-	if opts.Engine == KLEE {
-		engine = kleeDriver
-		if opts.Shard > 0 {
-			return outdir.WriteFile(filepath.Join(opts.Out, finding.InfoFile), []byte(finding.IdleInfo))
+	engine := opts.Engine.Traits()
+	if opts.Shard > 0 && !engine.Shards {
+		idle := &outcome.Run{}
+		return idle, idle.Save(opts.Out)
+	}
+	if len(opts.Seeds) > 0 {
+		folder, err := os.MkdirTemp("", "hunt-seeds-")
+		if err != nil {
+			return nil, err
 		}
+		defer os.RemoveAll(folder)
+		for i, seed := range opts.Seeds {
+			if err := os.WriteFile(filepath.Join(folder, fmt.Sprintf("seed%06d.ktest", i)), seed.Encode(), 0o644); err != nil {
+				return nil, err
+			}
+		}
+		opts.SeedDirs = append(slices.Clone(opts.SeedDirs), folder)
 	}
+	halt, runErr := runEngine(ctx, tools, opts)
+	if crash := (*CrashError)(nil); runErr != nil && !errors.As(runErr, &crash) {
+		return nil, runErr
+	}
+	run, err := engine.read(opts, halt)
+	if err != nil {
+		return nil, err
+	}
+	if opts.OnlySeeds {
+		run.Lose(outcome.Loss{Kind: outcome.LossSeedsOnly})
+	}
+	return run, errors.Join(runErr, run.Save(opts.Out))
+}
+
+// runEngine fills Out, and says why the engine did not end by itself, if it did not.
+func runEngine(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) (halt outcome.LossKind, err error) {
 	limited, cancel := withLimits(ctx, opts)
 	defer cancel()
 	// The engines insist on making their folder, and Bazel has already made ours.
 	dir := filepath.Join(opts.Out, "running")
-	cmd, err := engine.command(limited, tools, opts, dir)
+	cmd, err := opts.Engine.Traits().command(limited, tools, opts, dir)
 	if err != nil {
-		return err
+		return "", err
 	}
 	log := &proc.Tail{Size: 4 << 10}
 	cmd.Stderr = log
 	start := time.Now()
 	runErr := proc.Run(cmd)
 	if cmd.Process == nil && limited.Err() == nil {
-		return fmt.Errorf("cannot start the engine: %w", runErr)
+		return "", fmt.Errorf("cannot start the engine: %w", runErr)
 	}
-	if strings.Contains(strings.ToLower(log.String()), "no space left on device") {
-		return fmt.Errorf("the engine cannot write to %s: the disk is full", opts.Out)
-	}
-	if err := engine.tidy(dir, opts); err != nil {
-		return err
+	if strings.Contains(strings.ToLower(log.String()), syscall.ENOSPC.Error()) {
+		return "", fmt.Errorf("the engine cannot write to %s: the disk is full", opts.Out)
 	}
 	if err := moveUp(dir); err != nil {
-		return err
+		return "", err
 	}
-
-	state := cmd.ProcessState
-	switch {
+	switch state := cmd.ProcessState; {
 	case opts.Backstop > 0 && time.Since(start) >= opts.Backstop:
-		return ErrBackstop
-	case ctx.Err() != nil && opts.Engine != KLEE && state != nil && state.Success():
-		return nil // the built-in engine has said so itself
+		return "", ErrBackstop
 	case ctx.Err() != nil:
-		return finding.MarkIncomplete(opts.Out, finding.ReasonInterrupted)
+		return outcome.LossInterrupted, nil
 	case limited.Err() != nil:
-		return finding.MarkIncomplete(opts.Out, finding.ReasonTime)
-	case runErr == nil && opts.OnlySeeds:
-		return finding.MarkIncomplete(opts.Out, "only the seeds' paths were followed")
+		return outcome.LossTime, nil
 	case runErr == nil:
-		return nil
-	case state.Exited() && !finding.HasTests(opts.Out):
-		return fmt.Errorf("the engine failed (%s):\n%s", state, lastWords(log.String()))
+		return "", nil
+	case state.Exited() && !klee.HasTests(opts.Out):
+		return "", fmt.Errorf("the engine failed (%s):\n%s", state, klee.LastWords(log.String()))
+	default:
+		return outcome.LossCrash, &CrashError{Cause: state.String(), Log: klee.LastWords(log.String())}
 	}
-	if err := finding.MarkIncomplete(opts.Out, "the engine crashed ("+state.String()+")"); err != nil {
-		return err
-	}
-	return &CrashError{Cause: state.String(), Log: lastWords(log.String())}
 }
-
-// routineLine is what KLEE prints in every run.
-var routineLine = regexp.MustCompile(`(?m)^(KLEE: (output directory|Using |SAT solver|Deterministic allocator|WARNING)|warning: Linking|This may cause).*\n+`)
-
-// lastWords is the part of an engine's log that may say why it stopped.
-func lastWords(log string) string { return strings.TrimSpace(routineLine.ReplaceAllString(log, "")) }
 
 // withLimits is the watchdog of both engines.
 func withLimits(ctx context.Context, opts HuntOptions) (context.Context, context.CancelFunc) {
@@ -186,10 +194,6 @@ func sharedFlags(opts HuntOptions, dir string) []string {
 		// Left to itself, an engine reports two failures that share a helper only once.
 		"--emit-all-errors",
 	}
-	// Only its test file says that KLEE cut a path at the depth limit.
-	if opts.Engine != KLEE || opts.MaxDepth == 0 {
-		flags = append(flags, "--only-output-states-covering-new")
-	}
 	if opts.MaxTime > 0 {
 		flags = append(flags, fmt.Sprintf("--max-time=%dms", max(1, opts.MaxTime.Milliseconds())))
 	}
@@ -198,9 +202,6 @@ func sharedFlags(opts HuntOptions, dir string) []string {
 	}
 	if opts.MaxMemoryMB > 0 {
 		flags = append(flags, fmt.Sprintf("--max-memory=%d", opts.MaxMemoryMB))
-	}
-	for _, seeds := range opts.SeedDirs {
-		flags = append(flags, "--seed-dir="+seeds)
 	}
 	if opts.OnlySeeds {
 		flags = append(flags, "--only-replay-seeds")

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"rules_hunt/tools/internal/finding"
 	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/testenv"
@@ -29,10 +29,10 @@ func TestAnInterruptedHuntKeepsItsFindings(t *testing.T) {
 				time.Sleep(10 * time.Millisecond)
 			}
 		}()
-		f.must(pipeline.Hunt(ctx, f.tools, opts))
+		f.must(f.run(ctx, opts))
 		result := f.report(pipeline.NativeOptions{Inputs: inputs}, opts.Out)
 		f.expect(result, report.VerdictFindings, "abort:prog.c:2 reproduced")
-		f.expectReason(result, finding.ReasonInterrupted)
+		f.expectReason(result, outcome.LossInterrupted)
 	})
 }
 
@@ -49,7 +49,7 @@ int main(void) {
 		run := f.explore(f.link(pipeline.LinkOptions{Inputs: inputs}), pipeline.HuntOptions{SeedDirs: []string{seeds, f.TempDir()}, OnlySeeds: true})
 		result := f.report(pipeline.NativeOptions{Inputs: inputs}, run)
 		f.expect(result, report.VerdictFindings, "abort:prog.c:4 reproduced")
-		f.expectReason(result, "seeds")
+		f.expectReason(result, outcome.LossSeedsOnly)
 	})
 }
 
@@ -57,7 +57,7 @@ func TestTheBackstopIsAnError(t *testing.T) {
 	onBothEngines(t, func(f *fixture) {
 		module := f.link(pipeline.LinkOptions{Inputs: []string{f.compile("prog.c", endless)}})
 		opts := pipeline.HuntOptions{Module: module, Engine: f.engine, Out: f.TempDir(), Backstop: 300 * time.Millisecond}
-		if err := pipeline.Hunt(f.Context(), f.tools, opts); !errors.Is(err, pipeline.ErrBackstop) {
+		if err := f.run(f.Context(), opts); !errors.Is(err, pipeline.ErrBackstop) {
 			f.Errorf("got %v", err)
 		}
 	})
@@ -82,12 +82,12 @@ func TestACrashKeepsTheFindingsAndNamesACorruptWitness(t *testing.T) {
 	f.faultyEngine(`put("test000001.abort.err", "Error: abort failure\nStack:\n\t#000 in main() at prog.c:4\n");
 		put("test000001.ktest", "KTES"); raise(SIGSEGV);`)
 	opts := pipeline.HuntOptions{Module: "linked.bc", Out: t.TempDir()}
-	if err, crash := pipeline.Hunt(t.Context(), f.tools, opts), new(*pipeline.CrashError); !errors.As(err, crash) {
+	if err, crash := f.run(t.Context(), opts), new(*pipeline.CrashError); !errors.As(err, crash) {
 		t.Fatalf("got %v, want a crash", err)
 	}
 	result := f.report(pipeline.NativeOptions{}, opts.Out)
 	f.expect(result, report.VerdictFindings, "abort:prog.c:4 skipped")
-	f.expectReason(result, "crashed")
+	f.expectReason(result, outcome.LossCrash)
 	if found := result.Findings[0]; !strings.Contains(found.ReplayDetail, "test000001.ktest is corrupt") || found.Inputs != nil {
 		t.Errorf("got %+v", found)
 	}
@@ -106,7 +106,7 @@ func TestAnEnginesRefusalOrFullDiskIsAnError(t *testing.T) {
 	} {
 		f := newFixture(t, pipeline.Builtin)
 		f.faultyEngine(`fputs("` + said + `", stderr); return 2;`)
-		err := pipeline.Hunt(t.Context(), f.tools, pipeline.HuntOptions{Module: "linked.bc", Out: t.TempDir()})
+		err := f.run(t.Context(), pipeline.HuntOptions{Module: "linked.bc", Out: t.TempDir()})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
 )
@@ -62,7 +63,7 @@ int main(void) {
   if (x > 1.25 && x < 1.26) abort();
 }`, pipeline.HuntOptions{})
 	f.expect(result, report.VerdictIncomplete)
-	f.expectReason(result, "float")
+	f.expectReason(result, outcome.LossFloat)
 }
 
 func TestASymbolicAllocationSizeMakesKLEEIncomplete(t *testing.T) {
@@ -72,7 +73,7 @@ int main(void) {
   free(malloc((input() & 15) | 16));
 }`, pipeline.HuntOptions{})
 	f.expect(result, report.VerdictIncomplete)
-	f.expectReason(result, "symbolic size at prog.c:2")
+	f.expectReason(result, outcome.LossSymbolicSize)
 }
 
 // Lowered Osprey counts its own depth, which tests/hunt/runaway_recursion.osp shows. C does not.
@@ -82,7 +83,7 @@ func TestRunawayRecursionInCIsNeverExhaustedOnKLEE(t *testing.T) {
 static void descend(void) { descend(); }
 int main(void) { descend(); }`, pipeline.HuntOptions{})
 	f.expect(result, report.VerdictIncomplete)
-	f.expectReason(result, "stack")
+	f.expectReason(result, outcome.LossEngineLimit)
 }
 
 func TestAUBSanErrorIsAtTheUsersLine(t *testing.T) {
@@ -139,10 +140,10 @@ int main(void) {
 
 func TestEachBudgetLeavesTheHuntIncomplete(t *testing.T) {
 	onBothEngines(t, func(f *fixture) {
-		for reason, opts := range map[string]pipeline.HuntOptions{
-			"step":  {MaxSteps: 2000},
-			"time":  {MaxTime: 500 * time.Millisecond},
-			"depth": {MaxDepth: 5},
+		for reason, opts := range map[outcome.LossKind]pipeline.HuntOptions{
+			outcome.LossSteps: {MaxSteps: 2000},
+			outcome.LossTime:  {MaxTime: 500 * time.Millisecond},
+			outcome.LossDepth: {MaxDepth: 5},
 		} {
 			result := f.hunt(strings.Replace(endless, "abort()", "return 0", 1), opts)
 			f.expect(result, report.VerdictIncomplete)
@@ -173,11 +174,12 @@ func TestAPreconditionThatNothingMeetsExhaustsNothing(t *testing.T) {
 		result := f.hunt(`
 int main(void) {
   int n = input();
+  if (n == 5) klee_silent_exit(0);
   klee_assume(n > 5);
   klee_assume(n < 5);
 }`, pipeline.HuntOptions{})
 		f.expect(result, report.VerdictIncomplete)
-		f.expectReason(result, "preconditions")
+		f.expectReason(result, outcome.LossAssumptions)
 	})
 }
 

@@ -5,9 +5,10 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"rules_hunt/tools/internal/irtext"
 	"rules_hunt/tools/internal/outdir"
@@ -20,9 +21,9 @@ const MaxModuleBytes = 128 << 20
 // LinkOptions describe the module to hunt.
 type LinkOptions struct {
 	Inputs     []string // .ll and .bc files
-	Osprey     bool     // draw on the Osprey runtime as well as the libc model
-	Entry      string   // default main
-	InputBytes int      // the most bytes in each stream
+	Runtime    Runtime
+	Entry      string // default main
+	InputBytes int    // the most bytes in each stream
 	Engine     Engine
 	// Wrap works as ld's --wrap does: each use of a symbol S, in the program or the model, goes to
 	// __wrap_S, and each use of __real_S goes to S. Wrapping main makes __wrap_main the entry.
@@ -30,6 +31,8 @@ type LinkOptions struct {
 	// AllowUndefined turns each use of a missing symbol into an unmodelled stop.
 	AllowUndefined bool
 	Out            string
+	// LongOut gets the same module with MaxInputBytes in each stream; optional.
+	LongOut string
 }
 
 // Link joins the inputs with as much of the runtime as they need, and keeps only what the entry
@@ -46,11 +49,20 @@ func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) erro
 	if root := module.Lookup(entry); root == nil || !root.Defined {
 		return &NoEntryError{Entry: entry}
 	}
-	module.Define(fmt.Sprintf("@hunt_input_bytes = constant i64 %d", opts.InputBytes))
-	module.Prune(append([]string{entry}, staticRoots...), impliedBy(opts.Engine))
+	module.Define(inputBound(opts.InputBytes))
+	module.Prune(append([]string{entry}, staticRoots...), opts.Engine.Traits().implied)
 	adaptToEngine(module, opts.Engine, opts.AllowUndefined)
-	return writePruned(ctx, tools, module, opts.Out)
+	group, ctx := errgroup.WithContext(ctx)
+	short := prunedText(module)
+	group.Go(func() error { return assemble(ctx, tools, short, opts.Out) })
+	if opts.LongOut != "" {
+		module.Define(inputBound(MaxInputBytes))
+		group.Go(func() error { return assemble(ctx, tools, module.String(), opts.LongOut) })
+	}
+	return group.Wait()
 }
+
+func inputBound(bytes int) string { return fmt.Sprintf("@hunt_input_bytes = constant i64 %d", bytes) }
 
 // staticRoots list the functions that run before and after the entry.
 var staticRoots = []string{"llvm.global_ctors", "llvm.global_dtors"}
@@ -58,15 +70,19 @@ var staticRoots = []string{"llvm.global_ctors", "llvm.global_dtors"}
 // Trim writes as much of a module from Join as the roots can reach, without the runtime. Like
 // Link's, its output does not depend on the rest. It uses opt.
 func Trim(ctx context.Context, tools toolchain.Toolchain, module *irtext.Module, roots []string, out string) error {
-	module.Prune(slices.Concat(roots, staticRoots), impliedBy(Builtin))
-	return writePruned(ctx, tools, module, out)
+	module.Prune(slices.Concat(roots, staticRoots), Builtin.Traits().implied)
+	return assemble(ctx, tools, prunedText(module), out)
 }
 
-func writePruned(ctx context.Context, tools toolchain.Toolchain, module *irtext.Module, out string) error {
+func prunedText(module *irtext.Module) string {
 	module.Canonicalize()
 	module.PruneMetadata()
+	return module.String()
+}
+
+func assemble(ctx context.Context, tools toolchain.Toolchain, text, out string) error {
 	args := []string{"-passes=strip-nonlinetable-debuginfo", "-preserve-bc-uselistorder=false", "-o", "-"}
-	code, err := invocation{tool: "opt", args: args, stdin: []byte(module.String())}.run(ctx, tools)
+	code, err := invocation{tool: "opt", args: args, stdin: []byte(text)}.run(ctx, tools)
 	if err != nil {
 		return err
 	}
@@ -112,12 +128,8 @@ func linkRuntime(ctx context.Context, tools toolchain.Toolchain, opts LinkOption
 	}
 	demandImplied(program, opts)
 
-	libraries := []string{libcBitcode}
-	if opts.Osprey {
-		libraries = []string{ospreyBitcode, libcBitcode}
-	}
 	args := []string{"--only-needed", "--suppress-warnings", "--disable-verify", "-S", "-o", "-", "-"}
-	for _, name := range libraries {
+	for _, name := range runtimes[opts.Runtime].libraries {
 		path, err := runtimeFile(tools, name)
 		if err != nil {
 			return nil, err
@@ -164,32 +176,13 @@ func setTarget(module *irtext.Module) error {
 // llvm-link takes them from the model. Prune drops the mention.
 func demandImplied(program *irtext.Module, opts LinkOptions) {
 	wanted := slices.Clone(opts.Wrap)
-	implied := impliedBy(opts.Engine)
+	implied := opts.Engine.Traits().implied
 	for _, symbol := range program.Symbols {
 		wanted = append(wanted, implied(symbol)...)
 	}
 	for i, name := range wanted {
 		program.Declare(fmt.Sprintf("declare void @%s()", name))
 		program.Define(fmt.Sprintf("@hunt.wanted.%d = global ptr @%s", i, name))
-	}
-}
-
-var mathIntrinsic = regexp.MustCompile(`^llvm\.(sqrt|sin|cos|pow|exp|exp2|log|log2|log10|floor|ceil|trunc|round|rint|nearbyint|copysign)\.f(32|64)$`)
-
-// impliedBy names the libm function to which KLEE lowers a floating-point intrinsic.
-func impliedBy(engine Engine) func(*irtext.Symbol) []string {
-	return func(symbol *irtext.Symbol) []string {
-		if engine != KLEE {
-			return nil
-		}
-		switch match := mathIntrinsic.FindStringSubmatch(symbol.Name); {
-		case match == nil:
-			return nil
-		case match[2] == "32":
-			return []string{match[1] + "f"}
-		default:
-			return []string{match[1]}
-		}
 	}
 }
 

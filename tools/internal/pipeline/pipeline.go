@@ -1,7 +1,7 @@
 // Package pipeline holds the steps of a hunt. Each is a function from files to files, so the rules
 // run one in each Bazel action, and the command line tool calls the same ones in order:
 //
-//	Lower or CompileC → Link → ClosedCheck → Hunt → Report
+//	Lower or CompileC → Link → ClosedCheck → Explore → Report
 //
 // BuildRuntime makes the runtime that Link and BuildNative draw on. Report replays each finding on
 // a binary from BuildNative.
@@ -25,23 +25,6 @@ import (
 	"rules_hunt/tools/internal/proc"
 	"rules_hunt/tools/internal/toolchain"
 )
-
-// Engine names a symbolic execution engine, as --engine does. The zero value means Builtin.
-type Engine string
-
-// The engines.
-const (
-	Builtin Engine = "builtin"
-	KLEE    Engine = "klee"
-)
-
-// ReportName is the engine's name in a report.
-func (e Engine) ReportName() string {
-	if e == KLEE {
-		return "KLEE"
-	}
-	return string(Builtin)
-}
 
 // Bounds of a stream's length.
 const (

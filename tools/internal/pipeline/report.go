@@ -2,192 +2,143 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
+	"strconv"
 
-	"github.com/ianlancetaylor/demangle"
-	"golang.org/x/sync/errgroup"
-
-	"rules_hunt/tools/internal/finding"
-	"rules_hunt/tools/internal/irtext"
-	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/outdir"
-	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/toolchain"
 )
 
-// WitnessFolder is where, beside a report, its witnesses are saved.
-const WitnessFolder = "witnesses"
+// The folders beside a report: each finding's witness, and the inputs that reach new code.
+const (
+	WitnessFolder = "witnesses"
+	CorpusFolder  = "corpus"
+)
 
 // ReportOptions describe the last step of a hunt.
 type ReportOptions struct {
-	// Runs are the output folders of Hunt: one, or those of all shards. The hunt is exhausted only
+	// Runs are the output folders of Explore: one, or those of all shards. The hunt is exhausted only
 	// if every one is.
 	Runs []string
-	// Head holds what only the caller knows: Program, Engine, InputBytes, the budget, and any
-	// reason of its own why the hunt is incomplete.
-	Head report.Report
-	Side *osprey.Side // for an Osprey program
-	// Replayer runs the findings natively. With none, each is marked as skipped.
+	// Head holds what only the caller knows: the program's name, InputBytes and the budget.
+	Head    report.Report
+	Engine  Engine
+	InRule  bool    // advice names attributes, not flags
+	Program Program // optional
+	// Replayer runs the witnesses natively. With none, each finding is marked as skipped.
 	Replayer *Replayer
-	// Dir is the report's folder, which gets each finding's witness under WitnessFolder; optional.
+	// Dir is the report's folder, which gets WitnessFolder and CorpusFolder; optional.
 	Dir string
 }
 
-// Report reads the engine's output, replays each finding and decides the verdict. When ctx ends,
-// the findings not yet replayed are marked as skipped. It uses llvm-symbolizer, and the tools of
-// BuildNative if there is a finding and the Replayer has no binary yet.
+// Report has the native build judge the runs' witnesses, and assembles the report. When ctx ends,
+// the findings not yet replayed are marked as skipped. It uses llvm-symbolizer and the tools of BuildNative.
 func Report(ctx context.Context, opts ReportOptions) (*report.Report, error) {
-	run, err := finding.Read(opts.Runs...)
+	run, err := outcome.Load(opts.Runs...)
 	if err != nil {
 		return nil, err
 	}
-	result := opts.Head
-	result.Version = report.Version
-	result.Explored, result.Coverage, result.Progress = run.Explored, run.Coverage, run.Progress
-	result.Waiting = run.Waiting
-	result.Incomplete = slices.Concat(result.Incomplete, run.Incomplete)
-	describeBounds(&result, opts.Side)
-	if run.Explored.Completed == 0 && len(run.Defects) == 0 && len(result.Incomplete) == 0 {
-		result.Incomplete = []report.Incomplete{{
-			Reason: "no input within the bounds meets the preconditions",
-			Hint:   "check the calls of assume, or raise --input-bytes, --collection-size or --depth",
-		}}
+	if opts.Program == nil {
+		opts.Program = Module{}
 	}
+	scope := opts.Program.Scope()
+	judge := judge{Replayer: opts.Replayer, scope: scope}
+	cases := judge.all(ctx, run)
 
-	chosen := make([]finding.Witness, len(run.Defects))
-	var group errgroup.Group
-	group.SetLimit(runtime.NumCPU())
-	for i, witnesses := range run.Defects {
-		group.Go(func() error {
-			chosen[i] = opts.Replayer.confirm(ctx, witnesses)
-			return nil
-		})
+	result := opts.Head
+	result.Engine, result.Dialect, result.Function = opts.Engine.Traits().ReportName, scope.Dialect, scope.Function
+	if scope.Bounds != (report.Bounds{}) {
+		result.Bounds = &scope.Bounds
 	}
-	_ = group.Wait() // confirm reports its failures in the finding
-	for _, witness := range chosen {
-		describeInSource(&witness, opts.Side)
-		if err := saveWitness(&witness, opts.Dir); err != nil {
+	for _, c := range cases {
+		if err := opts.describe(&c, scope.Function); err != nil {
 			return nil, err
 		}
-		result.Findings = append(result.Findings, witness.Finding)
+		result.Findings = append(result.Findings, c.Finding)
 	}
-	result.Decide()
+	for i := range run.Coverage {
+		for j := range run.Coverage[i].Functions {
+			name := &run.Coverage[i].Functions[j].Name
+			*name = opts.Program.SourceName(*name)
+		}
+	}
+	if corpus, err := opts.saveCorpus(); err != nil {
+		return nil, err
+	} else if run.Fuzzing != nil {
+		run.Fuzzing.Corpus = corpus
+	}
+	result.Conclude(outcome.Merge(run, &outcome.Run{Losses: scope.Losses, Assumptions: scope.Assumptions}), opts.situation(run, scope))
 	return &result, nil
 }
 
-func describeBounds(result *report.Report, side *osprey.Side) {
-	if side == nil {
-		return
+func (opts ReportOptions) situation(run *outcome.Run, scope Scope) outcome.Situation {
+	situation := outcome.Situation{
+		InRule: opts.InRule, ReadsStream: run.ReadsStream && opts.Head.InputBytes > 0,
+		WholeRun: scope.HasFunctions && scope.Function == "", Arguments: scope.Function != "",
 	}
-	result.Dialect, result.Function = string(side.Dialect), side.Fn
-	bounds := report.Bounds{
-		CollectionSize: side.CollectionSize, RecursionDepth: side.Depth, Schedules: side.Schedules, OneSchedule: side.OneSchedule,
+	if !opts.Engine.Traits().SolvesAllValues {
+		situation.OtherEngine = string(Builtin)
 	}
-	if bounds != (report.Bounds{}) {
-		result.Bounds = &bounds
-	}
-	for _, reason := range side.Incomplete {
-		result.Incomplete = append(result.Incomplete, report.Incomplete{Reason: reason})
-	}
+	return situation
 }
 
-// describeInSource puts the program's own names in place of symbols, and adds the hunted call.
-func describeInSource(witness *finding.Witness, side *osprey.Side) {
-	witness.Function = sourceName(witness.Function, side)
-	for i, frame := range witness.Stack {
-		witness.Stack[i].Function = sourceName(frame.Function, side)
-	}
-	if side == nil || side.Fn == "" {
-		return
-	}
-	witness.Entry = side.Fn
-	if witness.Values == nil {
-		return
-	}
-	var objects []osprey.Object
-	for _, object := range witness.Values.Objects {
-		objects = append(objects, osprey.Object(object))
-	}
-	// A path can fail before its arguments are built, and then there is no call to show.
-	if call, err := side.Call(objects); err == nil {
-		witness.Call = call.Source
-		for _, argument := range call.Arguments {
-			witness.Arguments = append(witness.Arguments, report.Argument(argument))
-		}
-	}
-}
-
-// sourceName allows for Link, which renumbers local symbols and renames a wrapped main.
-func sourceName(symbol string, side *osprey.Side) string {
-	base := irtext.BaseName(symbol)
-	if side != nil {
-		if name, ok := side.Functions[base]; ok {
-			return name
-		}
-		var names []string
-		for other, name := range side.Functions {
-			if irtext.BaseName(other) == base {
-				names = append(names, name)
-			}
-		}
-		if len(names) > 0 {
-			return slices.Min(names)
-		}
-	}
-	return demangle.Filter(strings.TrimPrefix(base, "__real_"), demangle.NoParams)
-}
-
-// saveWitness names the file for its content, so that the parts of a merged report never collide.
-func saveWitness(witness *finding.Witness, dir string) error {
-	if dir == "" || witness.Values == nil {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Join(dir, WitnessFolder), 0o755); err != nil {
+// describe puts the program's own words in place of symbols and objects, and saves the inputs.
+func (opts ReportOptions) describe(c *judged, entry string) error {
+	c.Entry = entry
+	c.RenameFunctions(opts.Program.SourceName)
+	inputs, err := opts.Program.Describe(&c.Finding, c.values)
+	if err != nil || opts.Dir == "" || c.values == nil {
 		return err
 	}
-	data := witness.Values.Encode()
-	name := fmt.Sprintf("%s-%d-%.8s.ktest", witness.Class, witness.Line, digest(witness.Key(), witness.Entry, string(data)))
-	witness.Witness = WitnessFolder + "/" + name
-	return outdir.WriteFile(filepath.Join(dir, witness.Witness), data)
+	if err := os.MkdirAll(filepath.Join(opts.Dir, WitnessFolder), 0o755); err != nil {
+		return err
+	}
+	// The name comes from the content, so that the parts of a merged report never collide.
+	data := c.values.Encode()
+	stem := fmt.Sprintf("%s/%s-%d-%.8s", WitnessFolder, c.Class, c.Line, digest(c.Key(), c.Entry, string(data)))
+	c.Witness = stem + ".ktest"
+	if err := outdir.WriteFile(filepath.Join(opts.Dir, c.Witness), data); err != nil || !c.IsDefect() {
+		return err
+	}
+	for call, input := range inputs {
+		if c.InputFile = stem + ".input"; len(inputs) > 1 {
+			c.InputFile += strconv.Itoa(call + 1)
+		}
+		if err := outdir.WriteFile(filepath.Join(opts.Dir, c.InputFile), input); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// saveCorpus gathers the runs' corpora, whose files are named for their content, and counts them.
+func (opts ReportOptions) saveCorpus() (int, error) {
+	var names []string
+	for _, dir := range opts.Runs {
+		entries, err := os.ReadDir(filepath.Join(dir, CorpusFolder))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return 0, err
+		}
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+			if opts.Dir == "" {
+				continue
+			}
+			if err := outdir.Copy(filepath.Join(dir, CorpusFolder, entry.Name()), filepath.Join(opts.Dir, CorpusFolder, entry.Name())); err != nil {
+				return 0, err
+			}
+		}
+	}
+	slices.Sort(names)
+	return len(slices.Compact(names)), nil
 }
 
 // symbolizer is the tool that gives a native stack its lines.
 func symbolizer(tools toolchain.Toolchain) string { return absolute(tools.Bin("llvm-symbolizer")) }
-
-// confirm replays witnesses of one defect until one reproduces, and returns that one, or else the first.
-func (r *Replayer) confirm(ctx context.Context, witnesses []finding.Witness) finding.Witness {
-	for i := range witnesses {
-		witness := &witnesses[i]
-		witness.Replay, witness.ReplayDetail = r.verdict(ctx, witness)
-		if witness.Replay == report.ReplayReproduced {
-			return *witness
-		}
-	}
-	return witnesses[0]
-}
-
-func (r *Replayer) verdict(ctx context.Context, witness *finding.Witness) (report.Replay, string) {
-	switch {
-	case witness.Values == nil:
-		return report.ReplaySkipped, witness.Unreadable
-	case !witness.IsDefect():
-		return report.ReplaySkipped, "there is nothing to replay: the engine stopped at a gap in the model"
-	case r == nil:
-		return report.ReplaySkipped, "replay is turned off"
-	}
-	outcome, err := r.Run(ctx, witness.Class, replay.Options{Witness: witness.Values})
-	if err != nil {
-		return report.ReplaySkipped, err.Error()
-	}
-	// KLEE does not know where a leaked block was allocated, but the native run does.
-	if failure := outcome.Failure(); witness.Class == report.ClassLeak && witness.File == "" && failure != nil {
-		witness.PlaceAt(failure.First)
-	}
-	return outcome.Judge(&witness.Finding)
-}

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rules_hunt/tools/internal/finding"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/toolchain"
 )
@@ -37,7 +37,7 @@ type runtimePart struct {
 var (
 	runtimeFlags = []string{
 		"-std=c11", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-gline-tables-only", "-fPIC", "-ffp-contract=off",
-		"-I.", "-ffile-prefix-map=./=" + finding.RuntimePrefix, "-emit-llvm",
+		"-I.", "-ffile-prefix-map=./=" + outcome.RuntimePrefix, "-emit-llvm",
 	}
 	// The engines check every access themselves, so UBSan's pointer checks would only cost steps.
 	modelFlags = slices.Concat(bitcodeFlags, []string{

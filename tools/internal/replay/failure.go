@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rules_hunt/tools/internal/finding"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/report"
 )
 
@@ -137,7 +137,7 @@ func (r *reportReader) addFrame(match []string) {
 		r.stacks++
 	}
 	line, _ := strconv.Atoi(match[4]) // the pattern admits only digits
-	if line == 0 || !finding.IsUserFile(file) || isSystemSource(file) || isSharedLibrary(module) || len(r.open.Stack) == mostFrames {
+	if line == 0 || !outcome.IsUserFile(file) || isSystemSource(file) || isSharedLibrary(module) || len(r.open.Stack) == mostFrames {
 		return
 	}
 	frame := report.Frame{Function: function, File: path.Clean(file), Line: line}

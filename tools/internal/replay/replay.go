@@ -20,9 +20,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rules_hunt/tools/internal/finding"
 	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/proc"
+	"rules_hunt/tools/internal/witness"
 )
 
 // Limits bound one run. A zero field takes its default.
@@ -177,15 +177,15 @@ const (
 )
 
 // stage writes the witness, its standard input and its files.
-func stage(scratch string, witness *ktest.Test) error {
-	env, err := finding.Decode(witness)
+func stage(scratch string, test *ktest.Test) error {
+	env, err := witness.Decode(test)
 	if err != nil {
 		return fmt.Errorf("the witness is corrupt: %w", err)
 	}
 	work := filepath.Join(scratch, workFolder)
 	if err := errors.Join(
 		os.Mkdir(work, 0o755),
-		os.WriteFile(filepath.Join(scratch, witnessFile), witness.Encode(), 0o644),
+		os.WriteFile(filepath.Join(scratch, witnessFile), test.Encode(), 0o644),
 		os.WriteFile(filepath.Join(scratch, stdinFile), env.Stdin, 0o644),
 	); err != nil {
 		return err

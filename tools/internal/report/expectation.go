@@ -31,7 +31,7 @@ func (e Expectation) objection(f *Finding) string {
 	if f.Replay != ReplayReproduced || slices.ContainsFunc(e.Findings, f.matches) {
 		return ""
 	}
-	return fmt.Sprintf("unexpected finding %s: %s", Plain(f.Key()), f.Class.meaning())
+	return fmt.Sprintf("unexpected finding %s: %s", Plain(f.Key()), f.Class.Meaning())
 }
 
 // shortfalls are the failures that belong to no single finding.

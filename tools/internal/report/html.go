@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"io"
 	"slices"
+
+	"rules_hunt/tools/internal/outcome"
 )
 
 //go:embed templates
@@ -16,11 +18,11 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{"plain": P
 
 type htmlPage struct {
 	*Report
-	Summary, Effort string
-	Cards           []htmlFinding
-	Unfinished      []fact
-	Plot            *plot
-	Files           []htmlFile
+	Summary, Effort         string
+	Cards                   []htmlFinding
+	Assumptions, Unfinished []fact
+	Plot                    *plot
+	Files                   []htmlFile
 	// Complete is true when a line that was not reached cannot be reached within the bounds.
 	Complete bool
 }
@@ -54,7 +56,7 @@ type htmlLine struct {
 
 // WriteHTML writes the report as one page that needs no network and no script.
 func WriteHTML(w io.Writer, r *Report, sources Sources) error {
-	page := htmlPage{Report: r, Summary: r.summary(), Effort: r.effort(), Plot: newPlot(r.Progress), Complete: r.complete()}
+	page := htmlPage{Report: r, Summary: r.summary(), Effort: r.effort(), Plot: newPlot(r.Progress), Complete: r.complete(), Assumptions: r.assumedFacts()}
 	if len(r.Incomplete) > 0 {
 		page.Unfinished = r.unfinishedFacts()
 	}
@@ -64,7 +66,7 @@ func WriteHTML(w io.Writer, r *Report, sources Sources) error {
 			entries = append(entries, Coverage{File: finding.File})
 		}
 	}
-	for _, entry := range MergeCoverage(entries) {
+	for _, entry := range outcome.MergeCoverage(entries) {
 		page.addFile(entry, sources.lines(entry.File))
 	}
 	for i := range r.Findings {
@@ -74,7 +76,7 @@ func WriteHTML(w io.Writer, r *Report, sources Sources) error {
 }
 
 func (p *htmlPage) addFile(entry Coverage, source []string) {
-	coverage := entry.lines()
+	coverage := entry.Lines()
 	file := htmlFile{Name: entry.File, Covered: len(entry.Covered), Total: len(coverage)}
 	for i, text := range source {
 		line := htmlLine{Number: i + 1, Anchor: fmt.Sprintf("f%d-%d", len(p.Files), i+1), Text: Plain(text)}
@@ -105,7 +107,7 @@ func (p *htmlPage) line(name string, number int) ([]htmlLine, *htmlLine) {
 const excerptLines = 2
 
 func (p *htmlPage) addFinding(f *Finding) {
-	card := htmlFinding{Class: f.Class, Severity: f.severity(), Meaning: f.Class.meaning(),
+	card := htmlFinding{Class: f.Class, Severity: f.severity(), Meaning: f.Class.Meaning(),
 		Message: Plain(f.Message), Place: f.place(), Facts: f.facts()}
 	if lines, line := p.line(f.File, f.Line); line != nil {
 		line.Faulty = true

@@ -22,7 +22,8 @@ func WriteJSON(w io.Writer, r *Report) error {
 	}
 	stored.Coverage = nil
 	for _, file := range r.Coverage {
-		stored.Coverage = append(stored.Coverage, Coverage{file.File, orEmpty(file.Covered), orEmpty(file.Uncovered)})
+		file.Covered, file.Uncovered = orEmpty(file.Covered), orEmpty(file.Uncovered)
+		stored.Coverage = append(stored.Coverage, file)
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

@@ -13,7 +13,7 @@ func WriteLCOV(w io.Writer, r *Report) error {
 	out := bufio.NewWriter(w)
 	for _, file := range r.Coverage {
 		fmt.Fprintf(out, "SF:%s\n", Plain(file.File))
-		lines := file.lines()
+		lines := file.Lines()
 		for _, line := range slices.Sorted(maps.Keys(lines)) {
 			hits := 0
 			if lines[line] {

@@ -2,22 +2,24 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
+
+	"rules_hunt/tools/internal/outcome"
 )
 
-// Merge joins the reports of one program's parts: shards, or hunts of its functions.
-// The result is exhausted only if every part is. A part that hunted a function becomes a row of Functions.
+// Merge joins the reports of several hunts. The result is exhausted only if every part is. A part
+// that hunted a function becomes a row of Functions.
 func Merge(parts ...*Report) *Report {
+	merged := &Report{}
 	if len(parts) == 0 {
-		merged := &Report{Version: Version, Incomplete: []Incomplete{{Reason: "nothing was hunted"}}}
+		merged.Lose(outcome.Loss{Kind: outcome.LossNoFunction}, outcome.Situation{})
 		merged.Decide()
 		return merged
 	}
 	first := parts[0]
-	merged := &Report{
-		Version: Version, Program: first.Program, Engine: first.Engine, Dialect: first.Dialect, Function: first.Function,
+	merged = &Report{
+		Program: first.Program, Engine: first.Engine, Function: first.Function,
 		InputBytes: first.InputBytes, BudgetSeconds: first.BudgetSeconds, BudgetSteps: first.BudgetSteps, Context: first.Context,
 	}
 	if len(parts) == 1 {
@@ -26,10 +28,21 @@ func Merge(parts ...*Report) *Report {
 	for _, part := range parts {
 		merged.absorb(part)
 	}
-	merged.Findings = Deduplicate(merged.Findings)
-	merged.Coverage = MergeCoverage(merged.Coverage)
-	slices.SortStableFunc(merged.Waiting, func(a, b Waiting) int { return cmp.Compare(b.Paths, a.Paths) })
+	merged.Coverage = outcome.MergeCoverage(merged.Coverage)
+	merged.Waiting = outcome.MergeWaiting(merged.Waiting)
+	merged.Assumed = outcome.MergeAssumptions(merged.Assumed)
 	merged.Decide()
+	return merged
+}
+
+// MergeFunctions is Merge for the hunts of all of one program's functions. A part may only list skipped ones.
+func MergeFunctions(parts ...*Report) *Report {
+	merged := Merge(parts...)
+	merged.Function, merged.Progress = "", nil
+	if len(merged.Functions) == 0 && len(merged.Incomplete) == 0 {
+		merged.Lose(outcome.Loss{Kind: outcome.LossNoFunction}, outcome.Situation{})
+		merged.Decide()
+	}
 	return merged
 }
 
@@ -40,8 +53,13 @@ func (r *Report) absorb(part *Report) {
 	if r.Bounds == nil || part.Bounds != nil && part.Bounds.OneSchedule {
 		r.Bounds = part.Bounds
 	}
+	r.Dialect, r.SampledBytes = cmp.Or(r.Dialect, part.Dialect), max(r.SampledBytes, part.SampledBytes)
+	if r.ExhaustedBytes == nil || part.ExhaustedBytes != nil && *part.ExhaustedBytes < *r.ExhaustedBytes {
+		r.ExhaustedBytes = part.ExhaustedBytes
+	}
+	r.Assumed = append(r.Assumed, part.Assumed...)
 	r.Fuzzing = cmp.Or(r.Fuzzing, part.Fuzzing)
-	r.Explored.add(part.Explored)
+	r.Explored.Add(part.Explored)
 	r.Coverage = append(r.Coverage, part.Coverage...)
 	for _, finding := range part.Findings {
 		finding.Entry = cmp.Or(finding.Entry, part.Function)
@@ -54,13 +72,9 @@ func (r *Report) absorb(part *Report) {
 			func(old *Incomplete) { old.Paths += entry.Paths })
 	}
 	if part.Verdict == VerdictIncomplete && part.complete() {
-		r.Incomplete = append(r.Incomplete, Incomplete{Reason: "a part did not finish", Function: part.Function})
+		r.Incomplete = append(r.Incomplete, Incomplete{Kind: outcome.LossUnexplained, Reason: "a part did not finish", Function: part.Function})
 	}
-	for _, waiting := range part.Waiting {
-		r.Waiting = upsert(r.Waiting, waiting,
-			func(old Waiting) bool { return old.File == waiting.File && old.Line == waiting.Line },
-			func(old *Waiting) { old.Paths += waiting.Paths })
-	}
+	r.Waiting = append(r.Waiting, part.Waiting...)
 	for _, skipped := range part.Skipped {
 		if !slices.Contains(r.Skipped, skipped) {
 			r.Skipped = append(r.Skipped, skipped)
@@ -75,7 +89,7 @@ func (r *Report) absorb(part *Report) {
 		r.Functions = upsert(r.Functions, row,
 			func(old Function) bool { return old.Function == row.Function },
 			func(old *Function) {
-				old.Explored.add(row.Explored)
+				old.Explored.Add(row.Explored)
 				if old.Verdict == VerdictExhausted || row.Verdict == VerdictFindings {
 					old.Verdict = row.Verdict
 				}
@@ -92,20 +106,13 @@ func upsert[T any](list []T, item T, matches func(T) bool, update func(*T)) []T 
 	return append(list, item)
 }
 
-func (e *Explored) add(other Explored) {
-	e.Paths += other.Paths
-	e.Completed += other.Completed
-	e.Instructions += other.Instructions
-	e.Steps += other.Steps
-}
-
-// Deduplicate sorts findings by place and keeps the best witness of each defect:
-// a reproduced one, then the shortest. The order of the input does not matter.
-func Deduplicate(findings []Finding) []Finding {
+// deduplicate keeps the best witness of each defect: a reproduced one, then the shortest. The confirmed
+// findings come first, and each group is sorted by place. The order of the input does not matter.
+func deduplicate(findings []Finding) []Finding {
 	sameDefect := func(a, b Finding) int {
 		order := cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Class, b.Class), cmp.Compare(a.Entry, b.Entry))
-		if order == 0 && !a.IsDefect() {
-			return cmp.Compare(a.Message, b.Message)
+		if order == 0 && (!a.IsDefect() || a.File == "") {
+			return cmp.Or(cmp.Compare(a.Message, b.Message), cmp.Compare(a.Function, b.Function))
 		}
 		return order
 	}
@@ -116,7 +123,9 @@ func Deduplicate(findings []Finding) []Finding {
 		return cmp.Or(sameDefect(a, b), cmp.Compare(rank[a.Replay], rank[b.Replay]),
 			cmp.Compare(len(aInput), len(bInput)), cmp.Compare(aInput, bInput))
 	})
-	return slices.CompactFunc(sorted, func(a, b Finding) bool { return sameDefect(a, b) == 0 })
+	sorted = slices.CompactFunc(sorted, func(a, b Finding) bool { return sameDefect(a, b) == 0 })
+	slices.SortStableFunc(sorted, func(a, b Finding) int { return cmp.Compare(rank[a.Replay], rank[b.Replay]) })
+	return sorted
 }
 
 func (f *Finding) inputHex() string {
@@ -125,42 +134,4 @@ func (f *Finding) inputHex() string {
 		all.WriteString(input.Hex)
 	}
 	return all.String()
-}
-
-// MergeCoverage gives one entry for each file. A line is covered if any entry covered it.
-func MergeCoverage(entries []Coverage) []Coverage {
-	files := map[string]map[int]bool{}
-	for _, entry := range entries {
-		if files[entry.File] == nil {
-			files[entry.File] = map[int]bool{}
-		}
-		for line, covered := range entry.lines() {
-			files[entry.File][line] = files[entry.File][line] || covered
-		}
-	}
-	var merged []Coverage
-	for _, file := range slices.Sorted(maps.Keys(files)) {
-		entry := Coverage{File: file}
-		for _, line := range slices.Sorted(maps.Keys(files[file])) {
-			if files[file][line] {
-				entry.Covered = append(entry.Covered, line)
-			} else {
-				entry.Uncovered = append(entry.Uncovered, line)
-			}
-		}
-		merged = append(merged, entry)
-	}
-	return merged
-}
-
-// lines says of each line with code whether it is covered.
-func (c Coverage) lines() map[int]bool {
-	lines := make(map[int]bool, len(c.Covered)+len(c.Uncovered))
-	for _, line := range c.Uncovered {
-		lines[line] = false
-	}
-	for _, line := range c.Covered {
-		lines[line] = true
-	}
-	return lines
 }

@@ -4,6 +4,8 @@
 // The JSON is the stored form: every other form is made from it alone, and from the source files.
 package report
 
+import "rules_hunt/tools/internal/outcome"
+
 // Version is the format version of report.json.
 const Version = 1
 
@@ -17,22 +19,32 @@ const (
 	VerdictIncomplete Verdict = "incomplete"
 )
 
-// Class is the kind of a finding.
-type Class string
+// What a report stores of an outcome keeps its type.
+type (
+	Class      = outcome.Class
+	Explored   = outcome.Counts
+	Frame      = outcome.Frame
+	Branch     = outcome.Branch
+	Waiting    = outcome.Waiting
+	Fuzzing    = outcome.Fuzzing
+	Coverage   = outcome.Coverage
+	Progress   = outcome.Progress
+	Assumption = outcome.Assumption
+)
 
 // The classes.
 const (
-	ClassMemory     Class = "memory"
-	ClassAbort      Class = "abort"
-	ClassArith      Class = "arith"
-	ClassUB         Class = "ub"
-	ClassUninit     Class = "uninit"
-	ClassLeak       Class = "leak"
-	ClassMatch      Class = "match"
-	ClassExpect     Class = "expect"
-	ClassStack      Class = "stack"
-	ClassHang       Class = "hang"
-	ClassUnmodelled Class = "unmodelled"
+	ClassMemory     = outcome.ClassMemory
+	ClassAbort      = outcome.ClassAbort
+	ClassArith      = outcome.ClassArith
+	ClassUB         = outcome.ClassUB
+	ClassUninit     = outcome.ClassUninit
+	ClassLeak       = outcome.ClassLeak
+	ClassMatch      = outcome.ClassMatch
+	ClassExpect     = outcome.ClassExpect
+	ClassStack      = outcome.ClassStack
+	ClassHang       = outcome.ClassHang
+	ClassUnmodelled = outcome.ClassUnmodelled
 )
 
 // Replay is what the native run made of a finding.
@@ -47,16 +59,21 @@ const (
 
 // Report is the result of one hunt, or of several merged.
 type Report struct {
-	Version       int          `json:"version"`
-	Program       string       `json:"program"`
-	Engine        string       `json:"engine"` // "builtin" or "KLEE"
-	Dialect       string       `json:"dialect,omitempty"`
-	Function      string       `json:"function,omitempty"` // the function that --fn named
-	InputBytes    int          `json:"inputBytes"`
+	Version    int    `json:"version"`
+	Program    string `json:"program"`
+	Engine     string `json:"engine"` // "builtin" or "KLEE"
+	Dialect    string `json:"dialect,omitempty"`
+	Function   string `json:"function,omitempty"` // the function that --fn named
+	InputBytes int    `json:"inputBytes"`
+	// ExhaustedBytes is the length up to which every path was followed, if they were: InputBytes or more.
+	ExhaustedBytes *int `json:"exhaustedBytes,omitempty"`
+	// SampledBytes is the length up to which inputs longer than InputBytes were tried, if any were.
+	SampledBytes  int          `json:"sampledBytes,omitempty"`
 	BudgetSeconds float64      `json:"budgetSeconds,omitempty"`
 	BudgetSteps   uint64       `json:"budgetSteps,omitempty"`
 	Bounds        *Bounds      `json:"bounds,omitempty"`
 	Verdict       Verdict      `json:"verdict"`
+	Assumed       []Assumption `json:"assumed,omitempty"`
 	Explored      Explored     `json:"explored"`
 	Findings      []Finding    `json:"findings"`
 	Incomplete    []Incomplete `json:"incomplete"`
@@ -78,46 +95,31 @@ type Bounds struct {
 	Calls          int  `json:"calls,omitempty"`       // calls of a stateful fuzz target
 }
 
-// Explored counts the engine's work.
-type Explored struct {
-	Paths        uint64 `json:"paths"`
-	Completed    uint64 `json:"completed"` // paths that ended normally
-	Instructions uint64 `json:"instructions"`
-	Steps        uint64 `json:"steps,omitempty"`
-	Elapsed      string `json:"elapsed,omitempty"` // such as "1.2s"; rules leave it out
-}
-
 // Finding is one defect with the input that shows it.
 type Finding struct {
-	Test         string     `json:"test,omitempty"` // the engine's name for the witness, such as "test000003"
-	Class        Class      `json:"class"`
-	Suffix       string     `json:"suffix"`
-	Message      string     `json:"message"`
-	File         string     `json:"file"`
-	Line         int        `json:"line"`
-	Column       int        `json:"column,omitempty"`
-	Function     string     `json:"function"`
-	RuntimeFrame string     `json:"runtimeFrame"`
-	Stack        []Frame    `json:"stack,omitempty"` // the user's frames, innermost first
-	Stdin        string     `json:"stdin"`           // as text; Inputs holds the exact bytes
-	Files        []File     `json:"files"`
-	Inputs       []Input    `json:"inputs"`
-	Arguments    []Argument `json:"arguments"`
-	Entry        string     `json:"entry,omitempty"` // the hunted function, if it is not main
-	Call         string     `json:"call,omitempty"`  // the call of Entry as source text
-	Branches     []Branch   `json:"branches,omitempty"`
-	Replay       Replay     `json:"replay"`
-	ReplayDetail string     `json:"replayDetail,omitempty"`
-	Witness      string     `json:"witness,omitempty"`   // the saved .ktest, from the report's folder
-	InputFile    string     `json:"inputFile,omitempty"` // the saved raw input of a fuzz target, likewise
-	Reproduce    string     `json:"reproduce,omitempty"` // a shell command that shows the failure
-}
-
-// Frame is one call on a stack.
-type Frame struct {
-	Function string `json:"function"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
+	Test         string          `json:"test,omitempty"` // the engine's name for the witness, such as "test000003"
+	Class        Class           `json:"class"`
+	Suffix       string          `json:"suffix"`
+	Message      string          `json:"message"`
+	File         string          `json:"file"`
+	Line         int             `json:"line"`
+	Column       int             `json:"column,omitempty"`
+	Function     string          `json:"function"`
+	RuntimeFrame string          `json:"runtimeFrame"`
+	Stack        []Frame         `json:"stack,omitempty"` // the user's frames, innermost first
+	Access       *outcome.Access `json:"access,omitempty"`
+	Stdin        string          `json:"stdin"` // as text; Inputs holds the exact bytes
+	Files        []File          `json:"files"`
+	Inputs       []Input         `json:"inputs"`
+	Arguments    []Argument      `json:"arguments"`
+	Entry        string          `json:"entry,omitempty"` // the hunted function, if it is not main
+	Call         string          `json:"call,omitempty"`  // the call of Entry as source text
+	Branches     []Branch        `json:"branches,omitempty"`
+	Replay       Replay          `json:"replay"`
+	ReplayDetail string          `json:"replayDetail,omitempty"`
+	Witness      string          `json:"witness,omitempty"`   // the saved .ktest, from the report's folder
+	InputFile    string          `json:"inputFile,omitempty"` // the saved raw input of a fuzz target, likewise
+	Reproduce    string          `json:"reproduce,omitempty"` // a shell command that shows the failure
 }
 
 // File is a file that the program opened.
@@ -139,27 +141,13 @@ type Argument struct {
 	Value string `json:"value"`
 }
 
-// Branch is one decision that depended on the input.
-type Branch struct {
-	File  string `json:"file"`
-	Line  int    `json:"line"`
-	Taken bool   `json:"taken"`
-}
-
 // Incomplete is one reason for which paths were left unexplored.
 type Incomplete struct {
-	Test     string `json:"test,omitempty"`
-	Reason   string `json:"reason"`
-	Paths    uint64 `json:"paths,omitempty"`
-	Function string `json:"function,omitempty"`
-	Hint     string `json:"hint,omitempty"` // what would help; if empty, renderers derive it from Reason
-}
-
-// Waiting counts the unfinished paths at one line of the user's code.
-type Waiting struct {
-	File  string `json:"file"`
-	Line  int    `json:"line"`
-	Paths uint64 `json:"paths"`
+	Kind     outcome.LossKind `json:"kind,omitempty"`
+	Reason   string           `json:"reason"`
+	Paths    uint64           `json:"paths,omitempty"`
+	Function string           `json:"function,omitempty"`
+	Hint     string           `json:"hint,omitempty"` // what would help
 }
 
 // Skipped is a function that cannot be hunted.
@@ -173,29 +161,6 @@ type Function struct {
 	Function string   `json:"function"`
 	Verdict  Verdict  `json:"verdict"`
 	Explored Explored `json:"explored"`
-}
-
-// Fuzzing counts libFuzzer's share of a hybrid hunt.
-type Fuzzing struct {
-	Rounds int    `json:"rounds"`
-	Runs   uint64 `json:"runs"`
-	Corpus int    `json:"corpus"`
-	// Failure says why libFuzzer stopped taking part, if it did.
-	Failure string `json:"failure,omitempty"`
-}
-
-// Coverage lists the lines of one of the user's files that hold code, in ascending order.
-type Coverage struct {
-	File      string `json:"file"`
-	Covered   []int  `json:"covered"`
-	Uncovered []int  `json:"uncovered"`
-}
-
-// Progress is one point of coverage against steps.
-type Progress struct {
-	Steps   uint64 `json:"steps"`
-	Paths   uint64 `json:"paths"`
-	Covered uint64 `json:"covered"` // distinct instructions
 }
 
 // Context says how the command line tool ran. It varies between machines, so rules leave it out.

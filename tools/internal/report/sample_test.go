@@ -23,10 +23,10 @@ var sampleSources = sourcesOf("src/prog.osp", sampleSource)
 func sampleFinding() Finding {
 	return Finding{
 		Class: ClassArith, Suffix: "div.err", Message: "divide by zero", File: "src/prog.osp", Line: 2, Column: 18, Function: "share",
-		Stack:    []Frame{{"share", "src/prog.osp", 2}, {"main", "src/prog.osp", 4}},
+		Stack:    []Frame{{Function: "share", File: "src/prog.osp", Line: 2}, {Function: "main", File: "src/prog.osp", Line: 4}},
 		Stdin:    "0\n",
 		Inputs:   []Input{{"stdin", "300a"}},
-		Branches: []Branch{{"src/prog.osp", 4, true}, {"src/prog.osp", 4, true}, {"src/prog.osp", 2, false}},
+		Branches: []Branch{{File: "src/prog.osp", Line: 4, Taken: true}, {File: "src/prog.osp", Line: 4, Taken: true}, {File: "src/prog.osp", Line: 2, Taken: false}},
 		Replay:   ReplayReproduced, Reproduce: "printf '0\\n' | hunt run src/prog.osp",
 	}
 }
@@ -41,8 +41,8 @@ func sampleReport() *Report {
 	return decided(Report{
 		Explored: Explored{Paths: 8192, Completed: 8191, Instructions: 1234567},
 		Findings: []Finding{sampleFinding()},
-		Coverage: []Coverage{{"src/prog.osp", []int{2, 4}, []int{3}}},
-		Progress: []Progress{{100, 1, 10}, {200, 5, 30}, {400, 8192, 40}},
+		Coverage: []Coverage{{File: "src/prog.osp", Covered: []int{2, 4}, Uncovered: []int{3}}},
+		Progress: []Progress{{Steps: 100, Paths: 1, Covered: 10}, {Steps: 200, Paths: 5, Covered: 30}, {Steps: 400, Paths: 8192, Covered: 40}},
 	})
 }
 
@@ -52,12 +52,12 @@ const hostile = "</td></title><script>document.body.id='run'</script>\"'&]]>{0}[
 func hostileReport() (*Report, Sources) {
 	finding := Finding{
 		Class: ClassAbort, Message: hostile, File: hostile, Line: 1, Function: hostile, Entry: hostile, Call: hostile,
-		Stack: []Frame{{hostile, hostile, 1}}, Inputs: []Input{{hostile, "1b5b324a3c623e"}}, Files: []File{{Path: hostile, Missing: true}},
-		Branches: []Branch{{hostile, 1, true}}, Replay: ReplayReproduced, ReplayDetail: hostile, Reproduce: hostile,
+		Stack: []Frame{{Function: hostile, File: hostile, Line: 1}}, Inputs: []Input{{hostile, "1b5b324a3c623e"}}, Files: []File{{Path: hostile, Missing: true}},
+		Branches: []Branch{{File: hostile, Line: 1, Taken: true}}, Replay: ReplayReproduced, ReplayDetail: hostile, Reproduce: hostile,
 	}
 	r := decided(Report{
 		Findings: []Finding{finding}, Incomplete: []Incomplete{{Reason: hostile, Function: hostile, Hint: hostile}},
-		Waiting: []Waiting{{hostile, 1, 1}}, Skipped: []Skipped{{hostile, hostile}},
+		Waiting: []Waiting{{File: hostile, Line: 1, Paths: 1}}, Skipped: []Skipped{{hostile, hostile}},
 		Functions: []Function{{Function: hostile, Verdict: VerdictFindings}}, Coverage: []Coverage{{File: hostile, Covered: []int{1}}},
 	})
 	r.Program = hostile

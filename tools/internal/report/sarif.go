@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"rules_hunt/tools/internal/outcome"
 )
 
 type sarifLog struct {
@@ -92,8 +94,8 @@ func WriteSARIF(w io.Writer, r *Report) error {
 	run := sarifRun{Invocations: []sarifInvocation{{Successful: true}}, Results: []sarifResult{}}
 	run.Tool.Driver.Name = "rules_hunt"
 	run.Properties.Program, run.Properties.Verdict = r.Program, r.Verdict
-	for _, class := range slices.Sorted(maps.Keys(meanings)) {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{class, sarifMessage(class.meaning())})
+	for _, class := range slices.Sorted(maps.Keys(outcome.Meanings)) {
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{class, sarifMessage(class.Meaning())})
 	}
 	for _, entry := range r.Incomplete {
 		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications,
@@ -112,7 +114,7 @@ func WriteSARIF(w io.Writer, r *Report) error {
 }
 
 func sarifResultOf(f *Finding) sarifResult {
-	lines := []string{f.Class.meaning() + ": " + Plain(f.Message)}
+	lines := []string{f.Class.Meaning() + ": " + Plain(f.Message)}
 	for _, fact := range f.inputFacts() {
 		lines = append(lines, fact.Label+": "+fact.Value)
 	}
@@ -120,7 +122,7 @@ func sarifResultOf(f *Finding) sarifResult {
 	result := sarifResult{Rule: f.Class, Level: f.severity(), Message: sarifMessage(strings.Join(lines, "\n"))}
 	result.Properties.Replay, result.Properties.Inputs = f.Replay, orEmpty(f.Inputs)
 	if f.File != "" {
-		result.Locations = []sarifLocation{sarifLocationOf(Frame{f.Function, f.File, f.Line})}
+		result.Locations = []sarifLocation{sarifLocationOf(Frame{Function: f.Function, File: f.File, Line: f.Line})}
 	}
 	if len(f.Stack) > 0 {
 		var stack sarifStack

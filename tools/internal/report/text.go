@@ -35,6 +35,7 @@ func WriteText(w io.Writer, r *Report, options TextOptions) error {
 		fmt.Fprintf(&page, "%s %s\n\n", page.paint("warning", "warning:"), Plain(reason))
 	}
 	fmt.Fprintf(&page, "%s %s\n", page.paint(string(r.Verdict), Plain(string(r.Verdict))+":"), r.summary())
+	page.facts(r.assumedFacts())
 	fmt.Fprintf(&page, "explored %s\n", r.effort())
 	_, err := io.WriteString(w, page.String())
 	return err
@@ -59,9 +60,9 @@ func (p *textPage) paint(role, text string) string {
 
 func (p *textPage) finding(f *Finding) {
 	fmt.Fprintf(p, "%s %s %s [%s]\n", p.paint("place", f.place()+":"), p.paint(f.severity(), f.severity()+":"),
-		f.Class.meaning(), Plain(string(f.Class)))
+		f.Class.Meaning(), Plain(string(f.Class)))
 	message := Plain(f.Message)
-	if message == f.Class.meaning() {
+	if message == f.Class.Meaning() {
 		message = ""
 	}
 	if lines := p.Sources.lines(f.File); f.Line >= 1 && f.Line <= len(lines) {
@@ -150,7 +151,7 @@ func (r *Report) unfinishedFacts() []fact {
 	given := map[string]bool{"": true}
 	for _, entry := range r.Incomplete {
 		facts = append(facts, fact{"reason", entry.words()})
-		if hint := entry.hint(); !given[hint] {
+		if hint := Plain(entry.Hint); !given[hint] {
 			given[hint] = true
 			help = append(help, fact{"help", hint})
 		}
@@ -159,7 +160,7 @@ func (r *Report) unfinishedFacts() []fact {
 		facts = append(facts, fact{"spent", spending})
 	}
 	for _, waiting := range r.Waiting[:min(len(r.Waiting), shownWaiting)] {
-		facts = append(facts, fact{"stopped at", waiting.words()})
+		facts = append(facts, fact{"stopped at", waitingWords(waiting)})
 	}
 	return append(facts, help...)
 }

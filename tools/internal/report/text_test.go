@@ -34,7 +34,7 @@ explored 8,192 paths (8,191 ended normally), 1,234,567 instructions; engine buil
 }
 
 func TestRecursionDoesNotHideItsCaller(t *testing.T) {
-	stack := slices.Concat([]Frame{{"walk", "a.osp", 2}}, slices.Repeat([]Frame{{"walk", "a.osp", 3}}, 40), []Frame{{"main", "a.osp", 9}})
+	stack := slices.Concat([]Frame{{Function: "walk", File: "a.osp", Line: 2}}, slices.Repeat([]Frame{{Function: "walk", File: "a.osp", Line: 3}}, 40), []Frame{{Function: "main", File: "a.osp", Line: 9}})
 	want := []fact{{"in", "walk at a.osp:2"}, {"called by", "walk at a.osp:3 (40 calls)"}, {"called by", "main at a.osp:9"}}
 	if diff := cmp.Diff(want, stackFacts(stack)); diff != "" {
 		t.Error(diff)
@@ -42,7 +42,7 @@ func TestRecursionDoesNotHideItsCaller(t *testing.T) {
 }
 
 func TestDeepStackIsCut(t *testing.T) {
-	facts := stackFacts(slices.Repeat([]Frame{{"even", "a.osp", 1}, {"odd", "a.osp", 2}}, 10))
+	facts := stackFacts(slices.Repeat([]Frame{{Function: "even", File: "a.osp", Line: 1}, {Function: "odd", File: "a.osp", Line: 2}}, 10))
 	if want := (fact{"called by", "… 8 more calls"}); len(facts) != shownFrames+1 || facts[shownFrames] != want {
 		t.Errorf("got %v, want %d rows and then %v", facts, shownFrames, want)
 	}
@@ -57,8 +57,8 @@ func TestWordSizedInputShowsItsValue(t *testing.T) {
 func TestIncompleteHuntSaysWhereTheBudgetWent(t *testing.T) {
 	r := decided(Report{
 		Explored:   Explored{Instructions: 250, Steps: 1000},
-		Incomplete: []Incomplete{{Reason: "the step budget ran out", Paths: 12}},
-		Waiting:    []Waiting{{"src/prog.osp", 4, 11}},
+		Incomplete: []Incomplete{{Reason: "the step budget ran out", Paths: 12, Hint: "raise --max-steps"}},
+		Waiting:    []Waiting{{File: "src/prog.osp", Line: 4, Paths: 11}},
 	})
 	wantAll(t, text(t, r, TextOptions{}), "the step budget ran out (12 paths)", "25% running the program, 75% solving",
 		"src/prog.osp:4 (11 unfinished paths)", "raise --max-steps", "incomplete: nothing was found, but not every path")

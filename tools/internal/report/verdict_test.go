@@ -57,12 +57,12 @@ func TestMergeKeepsTheBestWitnessInAnyOrder(t *testing.T) {
 	long, shortButUnconfirmed := sampleFinding(), unconfirmed()
 	long.Inputs, shortButUnconfirmed.Inputs = []Input{{"stdin", "30300a"}}, nil
 	a := decided(Report{Findings: []Finding{long, shortButUnconfirmed}, Explored: Explored{Paths: 2},
-		Coverage: []Coverage{{"src/prog.osp", []int{3}, []int{1, 2, 4}}}})
+		Coverage: []Coverage{{File: "src/prog.osp", Covered: []int{3}, Uncovered: []int{1, 2, 4}}}})
 	for _, merged := range []*Report{Merge(a, sampleReport()), Merge(sampleReport(), a)} {
 		if diff := cmp.Diff([]Finding{sampleFinding()}, merged.Findings); diff != "" {
 			t.Error(diff)
 		}
-		if diff := cmp.Diff([]Coverage{{"src/prog.osp", []int{2, 3, 4}, []int{1}}}, merged.Coverage); diff != "" {
+		if diff := cmp.Diff([]Coverage{{File: "src/prog.osp", Covered: []int{2, 3, 4}, Uncovered: []int{1}}}, merged.Coverage); diff != "" {
 			t.Error(diff)
 		}
 		if merged.Explored.Paths != 8194 {

@@ -5,28 +5,6 @@ import (
 	"strings"
 )
 
-// meanings says in plain words what each class of finding is.
-var meanings = map[Class]string{
-	ClassMemory:     "the program uses memory that it does not own",
-	ClassAbort:      "the program aborts",
-	ClassArith:      "an arithmetic operation overflows or divides by zero",
-	ClassUB:         "the program has undefined behaviour",
-	ClassUninit:     "the program uses a value that was never set",
-	ClassLeak:       "this block is never freed",
-	ClassMatch:      "no arm of this match fits the value",
-	ClassExpect:     "an expectation does not hold",
-	ClassStack:      "recursion runs out of stack",
-	ClassHang:       "the program never ends",
-	ClassUnmodelled: "the hunt cannot follow the program past this point",
-}
-
-func (c Class) meaning() string {
-	if meaning, known := meanings[c]; known {
-		return meaning
-	}
-	return "the program fails"
-}
-
 // place is "file:line:column", as far as they are known.
 func (f *Finding) place() string {
 	switch {
@@ -54,7 +32,7 @@ func (f *Finding) severity() string {
 func (f *Finding) replayWords() string {
 	words := map[Replay]string{
 		ReplayReproduced: "reproduced on a native binary",
-		ReplayEngineOnly: "seen only by the engine; the native binary did not fail this way",
+		ReplayEngineOnly: "engine only; the native binary did not fail this way",
 	}[f.Replay]
 	if words == "" {
 		words = "skipped"
@@ -79,7 +57,7 @@ func stackFacts(stack []Frame) []fact {
 		for repeats < len(stack) && stack[repeats] == frame {
 			repeats++
 		}
-		place := Plain(fmt.Sprintf("%s at %s:%d", frame.Function, frame.File, frame.Line))
+		place := frameWords(frame)
 		if repeats > 1 {
 			place += " (" + count(repeats, "call") + ")"
 		}
@@ -94,6 +72,7 @@ func (f *Finding) facts() []fact {
 	if len(f.Stack) == 0 && f.Function != "" {
 		facts = append(facts, fact{"in", Plain(f.Function)})
 	}
+	facts = append(facts, accessFacts(f.Access)...)
 	facts = append(facts, f.inputFacts()...)
 	if f.InputFile != "" {
 		facts = append(facts, fact{"saved as", Plain(f.InputFile) + " beside the report"})
@@ -107,33 +86,6 @@ func (f *Finding) facts() []fact {
 	return facts
 }
 
-// hints pairs words of an engine's reason with what helps. The first match wins.
-var hints = []struct{ word, hint string }{
-	{"interrupt", ""},
-	{"solver", "lower --input-bytes, or hunt one function with --fn"},
-	{"query", "lower --input-bytes, or hunt one function with --fn"},
-	{"memory", "raise --max-memory, or lower --input-bytes"},
-	{"depth", "raise --max-depth"},
-	{"float", "use --engine builtin, which solves for floats"},
-	{"symbolic size", "use --engine builtin, which solves for sizes"},
-	{"step", "raise --max-steps (max_steps in a rule), or lower --input-bytes (input_bytes)"},
-	{"instruction", "raise --max-steps (max_steps in a rule), or lower --input-bytes (input_bytes)"},
-	{"time", "raise --max-time, or lower --input-bytes"},
-	{"halt", "raise --max-time or --max-steps, or lower --input-bytes"},
-}
-
-func (i Incomplete) hint() string {
-	if i.Hint != "" {
-		return Plain(i.Hint)
-	}
-	for _, candidate := range hints {
-		if strings.Contains(strings.ToLower(i.Reason), candidate.word) {
-			return candidate.hint
-		}
-	}
-	return ""
-}
-
 func (i Incomplete) words() string {
 	words := Plain(i.Reason)
 	if i.Function != "" {
@@ -145,13 +97,17 @@ func (i Incomplete) words() string {
 	return words
 }
 
-func (w Waiting) words() string {
+func waitingWords(w Waiting) string {
 	return fmt.Sprintf("%s:%d (%s)", Plain(w.File), w.Line, count(w.Paths, "unfinished path"))
 }
 
 // scope states the bounds for which the verdict speaks.
 func (r *Report) scope() string {
-	parts := []string{"inputs of up to " + count(r.InputBytes, "byte")}
+	bytes := r.InputBytes
+	if r.ExhaustedBytes != nil {
+		bytes = *r.ExhaustedBytes
+	}
+	parts := []string{"inputs of up to " + count(bytes, "byte")}
 	if b := r.Bounds; b != nil {
 		for _, bound := range []struct {
 			value int
@@ -169,6 +125,9 @@ func (r *Report) scope() string {
 		if b.OneSchedule {
 			parts = append(parts, "one order of the fibers (--schedules tries more)")
 		}
+	}
+	if r.SampledBytes > bytes {
+		return strings.Join(parts, ", ") + "; longer inputs, up to " + count(r.SampledBytes, "byte") + ", were only sampled"
 	}
 	return strings.Join(parts, ", ")
 }
@@ -222,4 +181,20 @@ func (r *Report) spending() string {
 	}
 	running := 100 * float64(r.Explored.Instructions) / float64(r.Explored.Steps)
 	return fmt.Sprintf("%s: %.0f%% running the program, %.0f%% solving", count(r.Explored.Steps, "step"), running, 100-running)
+}
+
+// assumedFacts lists what the verdict rests on.
+func (r *Report) assumedFacts() (facts []fact) {
+	for _, assumption := range r.Assumed {
+		facts = append(facts, fact{"assumed", Plain(assumption.Text)})
+	}
+	return facts
+}
+
+// Words is the verdict for people. The stored one keeps the name that it was released with.
+func (r Replay) Words() string {
+	if r == ReplayEngineOnly {
+		return "engine only"
+	}
+	return string(r)
 }

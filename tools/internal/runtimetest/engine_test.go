@@ -47,12 +47,13 @@ func (s subject) hunt(t *testing.T, entry string, inputBytes int, replayer *pipe
 	t.Helper()
 	module, run := filepath.Join(t.TempDir(), "linked.bc"), t.TempDir()
 	must(t, pipeline.Link(t.Context(), s.tools, pipeline.LinkOptions{
-		Inputs: []string{s.bitcode}, Osprey: true, Entry: entry, InputBytes: inputBytes, Engine: s.engine, Out: module,
+		Inputs: []string{s.bitcode}, Runtime: pipeline.OspreyRuntime, Entry: entry, InputBytes: inputBytes, Engine: s.engine, Out: module,
 	}))
 	must(t, pipeline.ClosedCheck(t.Context(), s.tools, module, s.engine))
-	must(t, pipeline.Hunt(t.Context(), s.tools, pipeline.HuntOptions{
+	_, err := pipeline.Hunt(t.Context(), s.tools, pipeline.HuntOptions{
 		Module: module, Entry: entry, Engine: s.engine, Out: run, Backstop: 4 * time.Minute,
-	}))
+	})
+	must(t, err)
 	result, err := pipeline.Report(t.Context(), pipeline.ReportOptions{Runs: []string{run}, Replayer: replayer})
 	must(t, err)
 	return result

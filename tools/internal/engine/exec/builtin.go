@@ -50,11 +50,12 @@ func builtins() map[string]builtin {
 		"__cxa_guard_acquire": {1, func(l *lane, a []value) value {
 			return value{Bits: boolBit(l.concrete(l.load(a[0], 8)) == 0)}
 		}},
-		"__cxa_guard_release": doing(1, func(l *lane, a []value) { l.store(a[0], 8, value{Bits: 1}) }),
-		"__cxa_pure_virtual":  failing("abort", "pure virtual function called"),
-		"hunt_report_leaks":   doing(0, func(l *lane, _ []value) { l.reportLiveBlocks() }),
-		load.EnterScopeHelper: scoping(true),
-		load.LeaveScopeHelper: scoping(false),
+		"__cxa_guard_release":  doing(1, func(l *lane, a []value) { l.store(a[0], 8, value{Bits: 1}) }),
+		"__cxa_pure_virtual":   failing("abort", "pure virtual function called"),
+		"hunt_report_leaks":    doing(0, func(l *lane, _ []value) { l.reportLiveBlocks() }),
+		"hunt_note_assumption": doing(2, func(l *lane, a []value) { l.noteAssumption(l.text(a[0]), l.text(a[1])) }),
+		load.EnterScopeHelper:  scoping(true),
+		load.LeaveScopeHelper:  scoping(false),
 	}
 	add := func(b builtin, names ...string) {
 		for _, name := range names {

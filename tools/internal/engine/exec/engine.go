@@ -14,6 +14,7 @@ import (
 	"rules_hunt/tools/internal/engine/memory"
 	"rules_hunt/tools/internal/engine/search"
 	"rules_hunt/tools/internal/engine/solver"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // laneCount is fixed, because the outputs depend on it. More workers than lanes are of no use.
@@ -74,6 +75,7 @@ func New(program *load.Program, options Options) (*Engine, error) {
 			Engine: e, number: i, pool: search.NewPool[*state](options.Strategy, uint64(i)),
 			hard:   search.NewPool[*state](search.Strategy{search.Coverage}, uint64(i)),
 			midway: map[*code.Instr]int64{}, errors: map[errorKey]errorGroup{}, losses: map[loss]bool{},
+			assumptions: map[outcome.Assumption]bool{},
 		})
 	}
 	e.prepareRoot(entry)
@@ -129,9 +131,9 @@ func (e *Engine) newRoot() *state {
 }
 
 // Halt ends the run soon, as incomplete for the given reason. Any goroutine may call it.
-func (e *Engine) Halt(reason string) {
+func (e *Engine) Halt(reason outcome.LossKind) {
 	e.haltOnce.Do(func() {
-		e.haltReason = reason
+		e.haltReason = loss{Kind: reason}
 		e.halted.Store(true)
 		e.solvers.Interrupt()
 		close(e.halting)
@@ -189,7 +191,7 @@ func (e *Engine) number(pending pendingTest) int {
 		e.testCount++
 		return e.testCount
 	}
-	e.foundError = e.foundError || pending.key.kind != unmodelledKind
+	e.foundError = e.foundError || isDefect(pending.key.kind)
 	group := e.groups[pending.key]
 	if !e.admits(group.errorGroup, pending.size) {
 		return 0
@@ -244,5 +246,5 @@ func (e *Engine) losses() []loss {
 	for _, l := range e.lanes {
 		maps.Copy(all, l.losses)
 	}
-	return slices.Sorted(maps.Keys(all))
+	return outcome.SortLosses(slices.Collect(maps.Keys(all)))
 }

@@ -9,6 +9,7 @@ import (
 	"rules_hunt/tools/internal/engine/load"
 	"rules_hunt/tools/internal/engine/solver"
 	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // A violation is the inputs of the current path that fail a check.
@@ -48,6 +49,10 @@ func (l *lane) require(condition term, kind, message string) {
 func (l *lane) fail(kind, message string) { l.require(expr.False, kind, message) }
 
 const unmodelledKind = "unmodelled"
+
+func isDefect(kind string) bool {
+	return outcome.Ending(kind).Class() != "" && kind != unmodelledKind
+}
 
 func (l *lane) unmodelled(message string) { l.fail(unmodelledKind, message) }
 
@@ -92,7 +97,7 @@ func (l *lane) drop(s *state, reason loss) {
 		return
 	}
 	if l.partial++; s.coveredNew || !l.OnlyCoveringNew && reason == lossDepth {
-		l.tests = append(l.tests, pendingTest{test: &Test{Input: l.modelInput(s, s.path), Suffix: "early", Message: reason}})
+		l.tests = append(l.tests, pendingTest{test: &Test{Input: l.modelInput(s, s.path), Dropped: true, Message: reason.Reason()}})
 	}
 }
 
@@ -155,8 +160,8 @@ func hashStack(stack []site) (sum expr.Hash) {
 
 func (l *lane) recordError(failing *violation, fault code.Fault, stack []site) {
 	if fault.Kind == unmodelledKind {
-		l.lose(lossUnmodelled + fault.Message)
-	} else if l.ExitOnError {
+		l.lose(loss{Kind: outcome.LossUnmodelled, Detail: fault.Message})
+	} else if l.ExitOnError && isDefect(fault.Kind) {
 		l.stopped, l.yieldAt = true, 0
 	}
 	key := errorKey{fault.Kind, fault.Message, hashStack(stack[:1])}
@@ -172,7 +177,7 @@ func (l *lane) recordError(failing *violation, fault code.Fault, stack []site) {
 		return
 	}
 	l.errors[key] = group.with(size)
-	test := &Test{Input: l.witness(failing.path, failing.prefer, true), Suffix: fault.Kind + ".err", Message: fault.Message, Stack: l.locate(stack)}
+	test := &Test{Input: l.witness(failing.path, failing.prefer, true), Ending: outcome.Ending(fault.Kind), Message: fault.Message, Stack: l.locate(stack)}
 	test.Branches = l.branches(&test.Input)
 	pending := pendingTest{test: test, key: key, size: size}
 	if group.tests == 0 && l.publishes() {
@@ -185,11 +190,15 @@ func (l *lane) recordError(failing *violation, fault code.Fault, stack []site) {
 
 const provisionalBase = 900_000_000
 
+func isStreamLength(name string, size int) bool {
+	return size == 4 && (strings.HasSuffix(name, ktest.LengthSuffix) || strings.HasPrefix(name, "file.len:"))
+}
+
 // inputSize ranks the paths to one error without a search: by the lengths that they need, then by forks.
 func (l *lane) inputSize(path *solver.Path) uint64 {
 	var total uint64
 	for inputs := l.state.inputs; inputs != nil; inputs = inputs.rest {
-		if object := inputs.head; object.Size == 4 && (strings.HasSuffix(object.Name, ktest.LengthSuffix) || strings.HasPrefix(object.Name, "file.len:")) {
+		if object := inputs.head; isStreamLength(object.Name, object.Size) {
 			length := expr.Input(object.First)
 			for i := uint32(1); i < 4; i++ {
 				length = expr.Concat(expr.Input(object.First+i), length)

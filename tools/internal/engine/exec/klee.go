@@ -6,6 +6,7 @@ import (
 	"rules_hunt/tools/internal/engine/expr"
 	"rules_hunt/tools/internal/engine/memory"
 	"rules_hunt/tools/internal/engine/solver"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // addKLEECalls provides klee.h.
@@ -53,6 +54,7 @@ func errorKind(suffix string) string {
 
 func (l *lane) endSilently() {
 	l.completed++
+	l.discarded++
 	l.leave()
 }
 
@@ -79,7 +81,7 @@ func (l *lane) assume(condition term) {
 	case l.SilentAssume:
 		l.endSilently()
 	default:
-		l.fail("user", "invalid klee_assume call (provably false)")
+		l.fail(string(outcome.EndDiscarded), "invalid klee_assume call (provably false)")
 	}
 }
 
@@ -97,6 +99,7 @@ func (l *lane) newInput(name string, size int) (first uint32) {
 	s := l.state
 	s.path, first = s.path.NewBytes(size, s.seedBytes(name, size))
 	s.revise().inputs = s.inputs.with(solver.Object{Name: name, First: first, Size: size})
+	l.readsStream = l.readsStream || isStreamLength(name, size)
 	l.Charge(symbolicSteps * uint64(size))
 	return first
 }

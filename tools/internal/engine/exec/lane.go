@@ -7,6 +7,7 @@ import (
 
 	"rules_hunt/tools/internal/engine/code"
 	"rules_hunt/tools/internal/engine/search"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // A lane runs a share of the states. During a round it writes nothing outside itself.
@@ -31,6 +32,9 @@ type lane struct {
 	newSegments []segment
 
 	completed, partial uint64
+	discarded          uint64 // among completed
+	readsStream        bool
+	assumptions        map[outcome.Assumption]bool
 	tests              []pendingTest
 	errors             map[errorKey]errorGroup // those of this round
 	losses             map[loss]bool
@@ -138,7 +142,7 @@ func (l *lane) runSlice() (ended bool) {
 			if ended = true; cause != (pathEnded{}) {
 				// A defect of the engine costs one path, and never passes for a finished hunt.
 				fmt.Fprintf(os.Stderr, "symex: internal error: %v\n%s", cause, debug.Stack())
-				l.lose(fmt.Sprint(lossInternal, cause))
+				l.lose(loss{Kind: outcome.LossCrash, Detail: fmt.Sprint("internal error: ", cause)})
 				l.partial++
 			}
 		}
@@ -188,3 +192,8 @@ func (l *lane) placeOf(s *state) search.Place {
 }
 
 func isEnter(in *code.Instr) bool { return in.Op == code.Enter || in.Op == code.EnterLoop }
+
+// noteAssumption records that the running path depends on something fixed.
+func (l *lane) noteAssumption(kind, text string) {
+	l.assumptions[outcome.Assumption{Kind: kind, Text: text}] = true
+}

@@ -16,6 +16,7 @@ import (
 	"rules_hunt/tools/internal/engine/search"
 	"rules_hunt/tools/internal/engine/solver"
 	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // Options configure a run. A limit of zero means none.
@@ -50,8 +51,10 @@ type Options struct {
 // A Test is one path's witness and how the path ended.
 type Test struct {
 	Input    ktest.Test
-	Suffix   string // "", "early" or "KIND.err"
+	Ending   outcome.Ending // empty for a path without an error
+	Dropped  bool           // the path could have gone on, and Message says why it did not
 	Message  string
+	Access   *outcome.Access // what a memory error did
 	Stack    []load.Position // innermost first
 	Branches []Branch
 }
@@ -81,10 +84,13 @@ type Sink interface {
 // A Result sums up a run.
 type Result struct {
 	Progress
-	Tests      int
-	Incomplete []string // why paths or inputs were left out; empty only if none was
-	Waiting    []Waiting
-	Coverage   []FunctionCoverage
+	Tests       int
+	Discarded   uint64         // among Completed, the paths that a precondition ended
+	Losses      []outcome.Loss // why paths or inputs were left out; empty only if none was
+	Assumptions []outcome.Assumption
+	ReadsStream bool // some path made a stream
+	Waiting     []Waiting
+	Coverage    []FunctionCoverage
 }
 
 // Waiting counts the unfinished paths that stood at one stack.
@@ -100,21 +106,19 @@ type FunctionCoverage struct {
 	Counts []uint64
 }
 
-// A loss is a reason why a run may have missed something.
-type loss = string
+type loss = outcome.Loss
 
-const (
-	lossSolver      loss = "the solver gave up on a query"
-	lossDepth       loss = "a path reached --max-depth"
-	lossSteps       loss = "the run reached --max-steps"
-	lossMemory      loss = "paths were dropped at --max-memory"
-	lossHeap        loss = "paths were dropped because the process outgrew --max-memory"
-	lossSeedsOnly   loss = "only the seeds were run"
-	lossFirstError  loss = "the run stopped at its first error"
-	lossConcretised loss = "klee_get_value concretised a symbolic value"
-	lossHugeBlock   loss = "an allocation of more than 16 GiB was made to fail"
-	lossObjects     loss = "a path made more objects than the engine can name"
-	lossStuck       loss = "a worker did not stop in time"
-	lossUnmodelled  loss = "unmodelled: "
-	lossInternal    loss = "internal error: "
+// The reasons why a run may have missed something.
+var (
+	lossSolver      = loss{Kind: outcome.LossSolver}
+	lossDepth       = loss{Kind: outcome.LossDepth}
+	lossSteps       = loss{Kind: outcome.LossSteps}
+	lossMemory      = loss{Kind: outcome.LossMemory}
+	lossHeap        = loss{Kind: outcome.LossMemory, Detail: "the process outgrew it"}
+	lossSeedsOnly   = loss{Kind: outcome.LossSeedsOnly}
+	lossFirstError  = loss{Kind: outcome.LossFirstFinding}
+	lossConcretised = loss{Kind: outcome.LossConcretised, Detail: "klee_get_value"}
+	lossHugeBlock   = loss{Kind: outcome.LossEngineLimit, Detail: "an allocation of more than 16 GiB was made to fail"}
+	lossObjects     = loss{Kind: outcome.LossEngineLimit, Detail: "it made more objects than the engine can name"}
+	lossStuck       = loss{Kind: outcome.LossCrash, Detail: "a worker did not stop in time"}
 )

@@ -1,11 +1,13 @@
 package exec
 
 import (
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"rules_hunt/tools/internal/engine/search"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // Each lane runs for minRound to maxRound steps between two meetings.
@@ -47,7 +49,7 @@ func (e *Engine) Run(sink Sink) (*Result, error) {
 	for reported := uint64(0); ; {
 		e.advancePhase()
 		busy := e.busyLanes()
-		if stop = e.reasonToStop(); stop != "" || len(busy) == 0 {
+		if stop = e.reasonToStop(); stop != (loss{}) || len(busy) == 0 {
 			break
 		}
 		if !e.runRound(busy, workers) {
@@ -79,20 +81,26 @@ func (e *Engine) finish(stop loss) (*Result, error) {
 		e.lanes[0].lose(lossSeedsOnly)
 	}
 	if err := e.solvers.Err(); err != nil {
-		e.lanes[0].lose(err.Error())
+		e.lanes[0].lose(loss{Kind: outcome.LossSolver, Detail: err.Error()})
 	}
 	if err := e.writeTests(); err != nil {
 		return nil, err
 	}
 	e.forgetUnpublished()
-	result := &Result{Progress: e.progress(), Tests: e.testCount, Incomplete: e.losses(), Waiting: waiting, Coverage: e.coverage()}
+	result := &Result{Progress: e.progress(), Tests: e.testCount, Losses: e.losses(), Waiting: waiting, Coverage: e.coverage()}
+	for _, l := range e.lanes {
+		result.Discarded += l.discarded
+		result.ReadsStream = result.ReadsStream || l.readsStream
+		result.Assumptions = slices.AppendSeq(result.Assumptions, maps.Keys(l.assumptions))
+	}
+	result.Assumptions = outcome.MergeAssumptions(result.Assumptions)
 	e.sink.Progress(result.Progress)
 	return result, nil
 }
 
 // giveUp ends a run whose lanes cannot be touched. Their first tests of each error are on disk already.
 func (e *Engine) giveUp() (*Result, error) {
-	return &Result{Progress: e.lastProgress, Tests: e.testCount, Incomplete: []loss{e.haltReason, lossStuck}}, nil
+	return &Result{Progress: e.lastProgress, Tests: e.testCount, Losses: []loss{e.haltReason, lossStuck}}, nil
 }
 
 func (e *Engine) reasonToStop() loss {
@@ -105,7 +113,7 @@ func (e *Engine) reasonToStop() loss {
 	case e.MaxSteps > 0 && e.lastProgress.Steps >= e.MaxSteps:
 		return lossSteps
 	default:
-		return ""
+		return loss{}
 	}
 }
 
@@ -189,7 +197,7 @@ func (e *Engine) forgetUnpublished() {
 		return
 	}
 	for _, l := range e.lanes {
-		l.completed, l.partial = 0, 0
+		l.completed, l.partial, l.discarded = 0, 0, 0
 	}
 	clear(e.groups)
 	e.testCount = 0

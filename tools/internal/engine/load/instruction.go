@@ -7,6 +7,7 @@ import (
 
 	"rules_hunt/tools/internal/engine/code"
 	"rules_hunt/tools/internal/engine/llvm"
+	"rules_hunt/tools/internal/outcome"
 )
 
 var (
@@ -45,8 +46,10 @@ var (
 		llvm.ExtractElement: (*decoder).extractElement, llvm.InsertElement: (*decoder).insertElement,
 		llvm.ShuffleVector: (*decoder).shuffle,
 		llvm.ExtractValue:  (*decoder).extractValue, llvm.InsertValue: (*decoder).insertValue,
-		llvm.Fence:       func(*decoder, llvm.Value) {},
-		llvm.Unreachable: func(d *decoder, _ llvm.Value) { d.fail("exec", `reached "unreachable" instruction`) },
+		llvm.Fence: func(*decoder, llvm.Value) {},
+		llvm.Unreachable: func(d *decoder, _ llvm.Value) {
+			d.fail(string(outcome.EndUnreachable), `reached "unreachable" instruction`)
+		},
 	}
 )
 

@@ -56,7 +56,7 @@ var intrinsics = map[string]intrinsic{
 		d.emit(code.Instr{Op: code.StackRestore, Width: 64, A: d.scalar(v.Operand(0))})
 	},
 
-	"trap": trapping("abort", "trap"), "debugtrap": trapping("abort", "trap"), "ubsantrap": trapping("exec", "undefined behaviour (trap)"),
+	"trap": trapping("abort", "trap"), "debugtrap": trapping("abort", "trap"), "ubsantrap": trapping("ub", "undefined behaviour (trap)"),
 
 	"eh.typeid.for": (*decoder).typeNumber,
 

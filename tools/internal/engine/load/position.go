@@ -3,13 +3,11 @@ package load
 import (
 	"rules_hunt/tools/internal/engine/code"
 	"rules_hunt/tools/internal/engine/llvm"
+	"rules_hunt/tools/internal/outcome"
 )
 
-// A Position is a place in the source. File is empty without debug information.
-type Position struct {
-	Function, File string
-	Line, Column   int
-}
+// A Position is a place in the source.
+type Position = outcome.Position
 
 // Locate gives the position of a site, followed by those of the calls that it was inlined into.
 func (p *Program) Locate(f *code.Function, site int32) []Position {

@@ -1,5 +1,5 @@
-// Package output writes a run's results in the layout of KLEE's output directory. Nothing in it
-// depends on the time or the machine, and each file appears whole or not at all.
+// Package output writes a run's results in the layout of KLEE's output directory, and as an outcome.
+// Nothing in it depends on the time or the machine, and each file appears whole or not at all.
 package output
 
 import (
@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"rules_hunt/tools/internal/engine/exec"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // A Directory is an exec.Sink.
@@ -22,8 +23,9 @@ type Directory struct {
 	live io.Writer // gets progress lines, unless it is nil
 
 	mu       sync.Mutex
-	suffixes map[int]string // of the errors on disk
-	progress bytes.Buffer
+	faults   map[int]outcome.Fault // the errors on disk
+	passes   []int                 // the tests of paths that ended normally
+	progress []outcome.Progress
 }
 
 // Create makes the directory, which must be absent or empty.
@@ -34,7 +36,7 @@ func Create(path string, live io.Writer) (*Directory, error) {
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return nil, err
 	}
-	d := &Directory{path: path, live: live, suffixes: map[int]string{}}
+	d := &Directory{path: path, live: live, faults: map[int]outcome.Fault{}}
 	return d, d.put("info", []byte(infoHeader))
 }
 
@@ -62,15 +64,16 @@ func testName(number int, suffix string) string { return fmt.Sprintf("test%06d.%
 
 // Write stores the witness first, so that an error file never lacks one.
 func (d *Directory) Write(number int, test *exec.Test) error {
-	if err := d.put(testName(number, "ktest"), test.Input.Encode()); err != nil || test.Suffix == "" {
+	if err := d.put(testName(number, "ktest"), test.Input.Encode()); err != nil {
 		return err
 	}
-	if test.Stack == nil {
-		return d.put(testName(number, test.Suffix), []byte(test.Message+"\n"))
+	if test.Dropped {
+		return d.put(testName(number, "early"), []byte(test.Message+"\n"))
 	}
-	d.mu.Lock()
-	d.suffixes[number] = test.Suffix
-	d.mu.Unlock()
+	d.remember(number, test)
+	if test.Ending == "" {
+		return nil
+	}
 	var branches bytes.Buffer
 	for _, branch := range test.Branches {
 		fmt.Fprintf(&branches, "%s:%d %t\n", branch.Position.File, branch.Position.Line, branch.Taken)
@@ -78,7 +81,7 @@ func (d *Directory) Write(number int, test *exec.Test) error {
 	if err := d.put(testName(number, "branches"), branches.Bytes()); err != nil {
 		return err
 	}
-	return d.put(testName(number, test.Suffix), errorText(test))
+	return d.put(testName(number, test.Ending.Suffix()), errorText(test))
 }
 
 var oneLine = strings.NewReplacer("\n", " ", "\r", " ")
@@ -107,15 +110,15 @@ func errorText(test *exec.Test) []byte {
 func (d *Directory) Remove(number int) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, suffix := range []string{d.suffixes[number], "branches", "ktest"} {
+	for _, suffix := range []string{d.faults[number].Ending.Suffix(), "branches", "ktest"} {
 		_ = os.Remove(filepath.Join(d.path, testName(number, suffix))) // it may never have been written
 	}
-	delete(d.suffixes, number)
+	delete(d.faults, number)
 }
 
 // Progress adds a line to run.progress.
 func (d *Directory) Progress(p exec.Progress) {
-	fmt.Fprintln(&d.progress, p.Steps, p.Completed+p.Partial, p.Covered)
+	d.progress = append(d.progress, outcome.Progress{Steps: p.Steps, Paths: p.Completed + p.Partial, Covered: p.Covered})
 	if d.live != nil {
 		fmt.Fprintln(d.live, p.Steps, p.Completed+p.Partial, p.Covered, p.Errors)
 	}
@@ -123,7 +126,10 @@ func (d *Directory) Progress(p exec.Progress) {
 
 // Finish writes the summaries. The "done" lines of info come last: without them, the run crashed.
 func (d *Directory) Finish(module string, result *exec.Result) error {
-	var waiting bytes.Buffer
+	var waiting, progress bytes.Buffer
+	for _, p := range d.progress {
+		fmt.Fprintln(&progress, p.Steps, p.Paths, p.Covered)
+	}
 	for _, w := range result.Waiting {
 		fmt.Fprint(&waiting, w.Paths)
 		for _, frame := range w.Stack {
@@ -133,8 +139,9 @@ func (d *Directory) Finish(module string, result *exec.Result) error {
 	}
 	err := errors.Join(
 		d.put("run.istats", statistics(module, result.Coverage)),
-		d.put("run.progress", d.progress.Bytes()),
-		d.put("run.waiting", waiting.Bytes()))
+		d.put("run.progress", progress.Bytes()),
+		d.put("run.waiting", waiting.Bytes()),
+		d.outcome(result).Save(d.path))
 	if err != nil {
 		return err
 	}
@@ -144,8 +151,8 @@ func (d *Directory) Finish(module string, result *exec.Result) error {
 // Summary is the closing lines of info.
 func Summary(result *exec.Result) string {
 	var text strings.Builder
-	for _, reason := range result.Incomplete {
-		fmt.Fprintf(&text, "KLEE: incomplete: %s\n", oneLine.Replace(reason))
+	for _, loss := range result.Losses {
+		fmt.Fprintf(&text, "KLEE: incomplete: %s\n", oneLine.Replace(loss.Reason()))
 	}
 	for _, count := range []struct {
 		name  string

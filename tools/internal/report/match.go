@@ -1,4 +1,4 @@
-package finding
+package report
 
 import (
 	"bytes"
@@ -9,9 +9,9 @@ import (
 	"slices"
 )
 
-// MatchReport checks a report against the part of one that a test expects, both as JSON. Objects
+// Match checks a report against the part of one that a test expects, both as JSON. Objects
 // must agree on the keys that want gives, and arrays in length and order.
-func MatchReport(want, got []byte) error {
+func Match(want, got []byte) error {
 	var values [2]any
 	for i, text := range [][]byte{want, got} {
 		decoder := json.NewDecoder(bytes.NewReader(text))

@@ -1,0 +1,79 @@
+package pipeline
+
+import (
+	"slices"
+
+	"rules_hunt/tools/internal/irtext"
+	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/outcome"
+	"rules_hunt/tools/internal/report"
+	"rules_hunt/tools/internal/toolchain"
+)
+
+// Osprey is the Program of a lowered Osprey entry.
+type Osprey struct {
+	Module // lowered in Symbolic mode, then the C dependencies
+	Side   *osprey.Side
+	// NativeInputs gives the same lowered in Replay mode, once a native build is needed.
+	NativeInputs func() ([]string, error)
+}
+
+// LinkOptions implements Program.
+func (o *Osprey) LinkOptions() LinkOptions {
+	return LinkOptions{Inputs: o.Inputs, Runtime: OspreyRuntime, Entry: o.Side.Entry, InputBytes: o.InputBytes}
+}
+
+// Replayer implements Program.
+func (o *Osprey) Replayer(tools toolchain.Toolchain) *Replayer {
+	return &Replayer{Tools: tools, Inputs: o.NativeInputs, Native: NativeOptions{Osprey: true, InputBytes: o.InputBytes}}
+}
+
+// Scope implements Program.
+func (o *Osprey) Scope() Scope {
+	side := o.Side
+	scope := Scope{Dialect: string(side.Dialect), Function: side.Fn, HasFunctions: true, Bounds: report.Bounds{
+		CollectionSize: side.CollectionSize, RecursionDepth: side.Depth, Schedules: side.Schedules, OneSchedule: side.OneSchedule,
+	}}
+	for _, gap := range side.Incomplete {
+		scope.Losses = append(scope.Losses, outcome.Loss{Kind: outcome.LossConcretised, Detail: gap})
+	}
+	return scope
+}
+
+// SourceName implements Program.
+func (o *Osprey) SourceName(symbol string) string {
+	base := irtext.BaseName(symbol)
+	if name, ok := o.Side.Functions[base]; ok {
+		return name
+	}
+	var names []string
+	for other, name := range o.Side.Functions {
+		if irtext.BaseName(other) == base {
+			names = append(names, name)
+		}
+	}
+	if len(names) > 0 {
+		return slices.Min(names)
+	}
+	return o.Module.SourceName(symbol)
+}
+
+// Describe adds the hunted call.
+func (o *Osprey) Describe(finding *report.Finding, witness *ktest.Test) ([][]byte, error) {
+	if o.Side.Fn == "" || witness == nil {
+		return nil, nil
+	}
+	var objects []osprey.Object
+	for _, object := range witness.Objects {
+		objects = append(objects, osprey.Object(object))
+	}
+	// A path can fail before its arguments are built, and then there is no call to show.
+	if call, err := o.Side.Call(objects); err == nil {
+		finding.Call = call.Source
+		for _, argument := range call.Arguments {
+			finding.Arguments = append(finding.Arguments, report.Argument(argument))
+		}
+	}
+	return nil, nil
+}
