@@ -1,5 +1,5 @@
 // Package bench holds the engine's workloads: small C programs of different
-// shapes, which //tools/enginebench times and //tests/engine checks.
+// shapes, which //tools/dev/enginebench times and //tests/engine checks.
 package bench
 
 import (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"rules_hunt/tools/rig"
+	"rules_hunt/tools/dev/rig"
 )
 
 const functionsPerProgram = 8

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"rules_hunt/tools/rig"
+	"rules_hunt/tools/dev/rig"
 )
 
 var scale = flag.Uint64("scale", 1, "multiplies the number of generated programs")

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"rules_hunt/tests/bench"
-	"rules_hunt/tools/rig"
+	"rules_hunt/tools/dev/rig"
 )
 
 // The errors of each workload, on which KLEE agrees.

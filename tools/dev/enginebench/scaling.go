@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"rules_hunt/tools/rig"
+	"rules_hunt/tools/dev/rig"
 )
 
 // An experiment runs one workload, perhaps made larger, in one way.

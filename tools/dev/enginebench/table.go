@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"rules_hunt/tools/rig"
+	"rules_hunt/tools/dev/rig"
 )
 
 type row struct {

@@ -19,7 +19,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"rules_hunt/tests/bench"
-	"rules_hunt/tools/rig"
+	"rules_hunt/tools/dev/rig"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"rules_hunt/tools/rig"
+	"rules_hunt/tools/dev/rig"
 )
 
 var commonFlags = []string{"--search=dfs", "--only-output-states-covering-new"}
