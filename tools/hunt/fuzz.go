@@ -129,13 +129,12 @@ func huntC(h *hunt) (*report.Report, error) {
 		opts.Fuzzer, stop = h.buildFuzzer(t)
 		defer stop()
 	}
+	replayer := h.startReplayer(t)
+	defer replayer.Close()
 	if opts.HuntOptions, err = h.search(t); err != nil {
 		return nil, err
 	}
-	if err := h.survive(t.Hunt(h.ctx, h.tools, opts)); err != nil {
-		return nil, err
-	}
-	return h.report(t, opts.HuntOptions)
+	return h.report(t, replayer, opts.HuntOptions, t.Hunt(h.ctx, h.tools, opts))
 }
 
 // buildFuzzer builds in the background, while the engine tries the target alone.

@@ -104,6 +104,8 @@ func (h *hunt) status(result *report.Report) (int, error) {
 
 // target takes a program through every step. Adjust, if given, may change the search.
 func (h *hunt) target(p pipeline.Program, adjust func(*pipeline.HuntOptions)) (*report.Report, error) {
+	replayer := h.startReplayer(p)
+	defer replayer.Close()
 	search, err := h.search(p)
 	if err != nil {
 		return nil, err
@@ -111,10 +113,8 @@ func (h *hunt) target(p pipeline.Program, adjust func(*pipeline.HuntOptions)) (*
 	if adjust != nil {
 		adjust(&search)
 	}
-	if _, err := pipeline.Explore(h.ctx, h.tools, search); h.survive(err) != nil {
-		return nil, err
-	}
-	return h.report(p, search)
+	_, err = pipeline.Explore(h.ctx, h.tools, search)
+	return h.report(p, replayer, search, err)
 }
 
 func (w *workspace) linkClosed(opts pipeline.LinkOptions) error {
@@ -162,14 +162,24 @@ func (h *hunt) head() report.Report {
 	}
 }
 
-// report has the native build judge a finished search.
-func (h *hunt) report(p pipeline.Program, search pipeline.HuntOptions) (*report.Report, error) {
-	opts := pipeline.ReportOptions{Runs: []string{search.Out}, Head: h.head(), Engine: search.Engine, Program: p, Dir: h.stage}
-	if !h.noReplay {
-		opts.Replayer = p.Replayer(h.tools)
-		defer opts.Replayer.Close()
+// startReplayer begins the native build, which every hunt needs, while the engine works. Close the result.
+func (h *hunt) startReplayer(p pipeline.Program) *pipeline.Replayer {
+	if h.noReplay {
+		return nil
 	}
-	return pipeline.Report(h.replayCtx, opts)
+	replayer := p.Replayer(h.tools)
+	replayer.Prepare(h.replayCtx)
+	return replayer
+}
+
+// report has the native build judge a search that has ended with that error.
+func (h *hunt) report(p pipeline.Program, replayer *pipeline.Replayer, search pipeline.HuntOptions, err error) (*report.Report, error) {
+	if err := h.survive(err); err != nil {
+		return nil, err
+	}
+	return pipeline.Report(h.replayCtx, pipeline.ReportOptions{
+		Runs: []string{search.Out}, Head: h.head(), Engine: search.Engine, Program: p, Replayer: replayer, Dir: h.stage,
+	})
 }
 
 // checkDestinations refuses a bad --out or --sarif before any time is spent.

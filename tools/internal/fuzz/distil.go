@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"rules_hunt/tools/internal/proc"
 )
 
 // distil sorts out the inputs that add nothing to shorter ones. Useful inputs add one of libFuzzer's
@@ -27,7 +25,7 @@ func (f *fuzzer) distil(ctx context.Context, inputs corpus) (useful, guides corp
 		return nil, nil, err
 	}
 	// If the target fails here, the control file holds the inputs before that.
-	_ = proc.Run(f.command(ctx, dir, "-merge_inner=1", "-merge_control_file=../control", "-artifact_prefix=../crashes/"))
+	_ = f.setting.Run(f.command(ctx, dir, "-merge_inner=1", "-merge_control_file=../control", "-artifact_prefix=../crashes/"))
 	text, err := os.ReadFile(control)
 	if err != nil {
 		return nil, nil, err

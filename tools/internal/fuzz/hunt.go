@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"rules_hunt/tools/internal/fuzzimport"
 	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/toolchain"
@@ -50,7 +51,7 @@ type hunt struct {
 // those of pipeline.Hunt.
 func (t *Target) Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) error {
 	h := &hunt{Target: t, HuntOptions: opts, tools: tools, given: corpus{}, followed: corpus{}, crashes: corpus{}, evidence: &outcome.Run{}}
-	h.Leaks = t.Plan.Leaks
+	h.Leaks = t.Scope().Leaks
 	if opts.MaxTime > 0 {
 		h.deadline = time.Now().Add(opts.MaxTime)
 	}
@@ -85,7 +86,7 @@ func (h *hunt) hybrid(ctx context.Context, dictionary []byte) error {
 	if scratch, err = filepath.Abs(scratch); err != nil {
 		return err
 	}
-	h.fuzzer = &fuzzer{dictionary: dictionary, scratch: scratch}
+	h.fuzzer = &fuzzer{dictionary: dictionary, scratch: scratch, leaks: h.Leaks && h.Plan.Channel == fuzzimport.Call}
 	return h.alternate(ctx)
 }
 
@@ -157,8 +158,22 @@ func (h *hunt) tryNatively(inputs corpus, origin outcome.Origin) error {
 	return nil
 }
 
-// histories guesses at the earlier inputs of a process in which libFuzzer saw an input fail.
-func (h *hunt) histories([]byte) [][][]byte { return nil }
+// mostRepeats bounds the earlier inputs with which a crash is tried again.
+const mostRepeats = 256
+
+// histories guesses at the calls of a process in which libFuzzer saw an input fail, in case the
+// failure needs the state that earlier inputs left behind. Only an entry function is called again.
+func (h *hunt) histories(input []byte) [][][]byte {
+	if h.Plan.Channel != fuzzimport.Call {
+		return nil
+	}
+	var earlier [][]byte
+	for _, name := range h.corpus.names() {
+		earlier = append(earlier, h.corpus[name])
+	}
+	earlier = earlier[:min(len(earlier), mostRepeats)]
+	return [][][]byte{{input, input}, append(earlier, input), slices.Repeat([][]byte{input}, mostRepeats)}
+}
 
 func (h *hunt) save(ctx context.Context) error {
 	// The decisive run's evidence is in already, so only its account of the paths is added.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"rules_hunt/tools/internal/proc"
+	"rules_hunt/tools/internal/replay"
 )
 
 // fuzzer runs a binary from BuildFuzzer.
@@ -20,6 +21,8 @@ type fuzzer struct {
 	binary     string // an absolute path
 	maxLength  int    // of the inputs that it makes and takes in the current round
 	dictionary []byte
+	setting    replay.Setting
+	leaks      bool
 	scratch    string
 	starts     int // each start has the next seed
 }
@@ -53,17 +56,23 @@ func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64, firstCrashO
 	return total, nil
 }
 
-// steadyFlags keep the clock and the machine from steering libFuzzer. Leaks are the shim's to find.
+// steadyFlags keep the clock and the machine from steering libFuzzer.
 var steadyFlags = []string{
-	"-reload=0", "-purge_allocator_interval=-1", "-detect_leaks=0", "-report_slow_units=1000000",
+	"-reload=0", "-purge_allocator_interval=-1", "-report_slow_units=1000000",
 	"-timeout=10", "-rss_limit_mb=2560", "-close_fd_mask=3", "-verbosity=0", "-print_funcs=0", "-print_final_stats=1",
 	// The rounds set the length, and growing it slowly as well would only delay the long inputs.
 	"-len_control=0",
 }
 
-var fuzzerEnvironment = []string{
-	"ASAN_OPTIONS=symbolize=0:detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0:quarantine_size_mb=10",
-	"UBSAN_OPTIONS=symbolize=0:halt_on_error=1",
+func (f *fuzzer) environment() []string {
+	leaks := "detect_leaks=0:malloc_context_size=0"
+	if f.leaks { // LeakSanitizer passes over a block whose stack it did not keep
+		leaks = "detect_leaks=1:leak_check_at_exit=0:malloc_context_size=2"
+	}
+	return []string{
+		"ASAN_OPTIONS=symbolize=0:allocator_may_return_null=1:quarantine_size_mb=10:" + leaks,
+		"UBSAN_OPTIONS=symbolize=0:halt_on_error=1",
+	}
 }
 
 var executedUnits = regexp.MustCompile(`stat::number_of_executed_units: (\d+)`)
@@ -80,7 +89,7 @@ func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, e
 	log := &proc.Tail{Size: 16 << 10}
 	cmd := f.command(ctx, dir, args...)
 	cmd.Stderr = log
-	runErr := proc.Run(cmd)
+	runErr := f.setting.Run(cmd)
 
 	result := yield{found: corpus{}, crashes: corpus{}}
 	if err := result.found.addFiles(filepath.Join(dir, "found")); err != nil {
@@ -100,10 +109,10 @@ func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, e
 
 // command runs the binary in a folder that stage has filled.
 func (f *fuzzer) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	args = append(args, fmt.Sprintf("-max_len=%d", f.maxLength))
+	args = append(args, fmt.Sprintf("-max_len=%d", f.maxLength), "-detect_leaks="+map[bool]string{true: "1", false: "0"}[f.leaks])
 	cmd := proc.Command(ctx, time.Second, f.binary, append(args, steadyFlags...)...)
 	cmd.Args[0] = "fuzzer" // the arguments' length moves the stack
-	cmd.Dir, cmd.Env = filepath.Join(dir, "work"), fuzzerEnvironment
+	cmd.Dir, cmd.Env = filepath.Join(dir, "work"), f.environment()
 	return cmd
 }
 

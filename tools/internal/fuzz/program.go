@@ -11,7 +11,7 @@ var _ pipeline.Program = (*Target)(nil)
 
 // Scope implements pipeline.Program.
 func (t *Target) Scope() pipeline.Scope {
-	scope := pipeline.Scope{Leaks: t.Plan.Leaks}
+	scope := pipeline.Scope{Leaks: !t.Plan.NoLeaks}
 	if t.Plan.Calls == 0 {
 		scope.Losses = []outcome.Loss{{Kind: outcome.LossCalls}}
 	} else if t.Plan.Calls > 1 {

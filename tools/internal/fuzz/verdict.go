@@ -97,7 +97,7 @@ func (r *Runner) Engine(ctx context.Context, inputs ...[]byte) (Verdict, error) 
 	defer os.RemoveAll(scratch)
 	search := r.Search
 	search.Out, search.Seeds = scratch, []*ktest.Test{r.Plan.Witness(r.InputBytes, inputs...)}
-	search.OnlySeeds, search.Leaks, search.Workers = true, r.Plan.Leaks, 1
+	search.OnlySeeds, search.Leaks, search.Workers = true, r.Scope().Leaks, 1
 	run, err := pipeline.Hunt(ctx, r.Tools, search)
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return Verdict{}, err

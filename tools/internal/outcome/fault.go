@@ -44,12 +44,15 @@ const maxFrames = 32
 // UserFrames keeps the user's part of a stack.
 func UserFrames(stack []Position) (frames []Frame) {
 	for _, at := range stack {
-		if at.IsUsers() && len(frames) < maxFrames {
+		if at.IsUsers() {
 			frames = append(frames, Frame{at.Function, path.Clean(at.File), at.Line})
 		}
 	}
-	return frames
+	return Innermost(frames)
 }
+
+// Innermost cuts a stack to the length that a report keeps.
+func Innermost(stack []Frame) []Frame { return slices.Clone(stack[:min(len(stack), maxFrames)]) }
 
 // Branch is one decision that depended on the input.
 type Branch struct {

@@ -159,7 +159,7 @@ func (j *judge) try(ctx context.Context, trial outcome.Trial) {
 			j.lose(outcome.Loss{Kind: outcome.LossReplay, Detail: c.ReplayDetail})
 			return
 		}
-		result, err := j.Run(ctx, class, replay.Options{Witness: c.values})
+		result, err := j.Run(ctx, class, replay.Options{Witness: c.values, KeepHandlers: true})
 		switch {
 		case ctx.Err() != nil:
 			j.lose(outcome.Loss{Kind: outcome.LossInterrupted})
@@ -182,23 +182,24 @@ func (j *judge) try(ctx context.Context, trial outcome.Trial) {
 	}
 }
 
-// record makes a finding of the way in which a native run failed, and says whether it did.
-func (j *judge) record(result *replay.Outcome, witness judged, suffix string) bool {
-	failure := result.Failure()
-	if failure == nil || len(failure.Classes) == 0 || result.TimedOut || result.Exceeded != "" {
-		return false
+// record makes a finding of each way in which a native run failed, and says whether there was one.
+func (j *judge) record(result *replay.Outcome, witness judged, suffix string) (failed bool) {
+	for _, failure := range result.Failures() {
+		if len(failure.Classes) == 0 {
+			continue // a signal from outside
+		}
+		found := judged{values: witness.values, cost: witness.cost, Finding: report.Finding{
+			Class: failure.Classes[len(failure.Classes)-1], Suffix: suffix, Message: failure.What,
+			Stdin: witness.Stdin, Files: witness.Files, Inputs: witness.Inputs,
+			Replay: report.ReplayReproduced, ReplayDetail: failure.What,
+		}}
+		found.PlaceAt(outcome.Innermost(failure.First))
+		if found.IsDefect() { // or else the harness has a gap of its own
+			j.add(found)
+			failed = true
+		}
 	}
-	found := judged{values: witness.values, cost: witness.cost, Finding: report.Finding{
-		Class: failure.Classes[len(failure.Classes)-1], Suffix: suffix, Message: failure.What,
-		Stdin: witness.Stdin, Files: witness.Files, Inputs: witness.Inputs,
-		Replay: report.ReplayReproduced, ReplayDetail: failure.What,
-	}}
-	if !found.IsDefect() {
-		return false // the harness has a gap of its own
-	}
-	found.PlaceAt(failure.First)
-	j.add(found)
-	return true
+	return failed
 }
 
 func (j *judge) add(found judged) {

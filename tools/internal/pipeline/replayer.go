@@ -36,6 +36,7 @@ type Replayer struct {
 	mu      sync.Mutex
 	scratch string
 	builds  map[Sanitizer]func() (string, error)
+	stop    func() // ends what Prepare began
 }
 
 // Run runs opts.Witness on the build that can show a finding of the class. It fills in the
@@ -58,6 +59,20 @@ func (r *Replayer) Run(ctx context.Context, class report.Class, opts replay.Opti
 		opts.Limits.Time = cmp.Or(opts.Limits.Time, hangTime)
 	}
 	return replay.Run(ctx, opts)
+}
+
+// Prepare begins, in the background, the build that most runs need.
+func (r *Replayer) Prepare(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_, _ = r.Binary(ctx, Address) // Run meets the same error
+	}()
+	r.stop = func() {
+		cancel()
+		<-done
+	}
 }
 
 // Binary returns the path of the build with that sanitizer.
@@ -101,6 +116,9 @@ func (r *Replayer) builder(ctx context.Context, sanitizer Sanitizer) (func() (st
 
 // Close removes the builds. A nil Replayer has none.
 func (r *Replayer) Close() error {
+	if r != nil && r.stop != nil {
+		r.stop()
+	}
 	if r == nil || r.scratch == "" {
 		return nil
 	}
