@@ -13,7 +13,7 @@ def _hunt_runtime_impl(ctx):
         message = "Compiling the runtime",
         inputs = ctx.files.srcs,
         outputs = [out],
-        tools = tools_for(ctx, ["compile", "link_bitcode"]),
+        tools = tools_for(ctx, ["compile", "link_bitcode", "musl_sources"]),
     )
     return [DefaultInfo(files = depset([out]))]
 

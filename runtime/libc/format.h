@@ -32,5 +32,12 @@ void hunt_end_field(format_sink *sink, const format_spec *spec, uint64_t start);
 
 const char *hunt_sign_prefix(const format_spec *spec, uint64_t negative);
 void hunt_format_float(format_sink *sink, format_spec spec, double value);
+void hunt_format_long_float(format_sink *sink, format_spec spec, long double value);
+
+// Passes over "N$" and gives N, or gives 0 if the text does not start so.
+uint64_t hunt_argument_number(const char **at);
+
+// Makes the argument of that number the next one of a format for printf.
+void hunt_seek_argument(va_list arguments, va_list first, const char *format, uint64_t number);
 
 #endif

@@ -15,7 +15,8 @@ UNARY(fabs) UNARY(trunc) UNARY(floor) UNARY(ceil) UNARY(round) UNARY(rint) UNARY
 UNARY(roundeven) UNARY(sqrt) UNARY(cbrt) UNARY(logb) UNARY(exp) UNARY(exp2) UNARY(exp10)
 UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p) UNARY(sin) UNARY(cos) UNARY(tan)
 UNARY(asin) UNARY(acos) UNARY(atan) UNARY(sinh) UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh)
-UNARY(atanh) UNARY(erf) UNARY(erfc)
+UNARY(atanh) UNARY(erf) UNARY(erfc) UNARY(tgamma) UNARY(lgamma) UNARY(j0) UNARY(j1) UNARY(y0)
+UNARY(y1)
 
 BINARY(copysign) BINARY(fmin) BINARY(fmax) BINARY(fdim) BINARY(fmod) BINARY(remainder) BINARY(pow)
 BINARY(hypot) BINARY(atan2)
@@ -29,6 +30,7 @@ GIVING(int, __signbit)
   return (float)nan(tag);
 }
 float frexpf(float x, int *exponent) { return (float)frexp(x, exponent); }
+float remquof(float x, float y, int *quotient) { return (float)remquo(x, y, quotient); }
 float ldexpf(float x, int exponent) { return (float)ldexp(x, exponent); }
 float scalbnf(float x, int exponent) { return ldexpf(x, exponent); }
 

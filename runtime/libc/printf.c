@@ -1,9 +1,11 @@
 // The printf family. A number printed to stdout or stderr adds only its width
 // to the count, which takes no fork; elsewhere the fork is on that width.
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "format.h"
 
@@ -63,6 +65,19 @@ static void format_string(format_sink *sink, format_spec spec, const char *text)
   format_bytes(sink, spec, text,
                sink->drops_bytes && spec.precision < 0 ? hunt_printed_length(text)
                                                        : strnlen(text, (size_t)spec.precision));
+}
+
+static void format_wide(format_sink *sink, format_spec spec, const wchar_t *text) {
+  if (text == NULL) {
+    format_string(sink, spec, NULL);
+    return;
+  }
+  size_t most = (size_t)spec.precision, count = wcsnlen(text, most);
+  size_t room = least(count * MB_CUR_MAX, most);
+  char *bytes = hunt_private(room);
+  size_t length = wcsnrtombs(bytes, &text, count, room, NULL);
+  sink->failed |= length == (size_t)-1;
+  format_bytes(sink, spec, bytes, sink->failed ? 0 : length);
 }
 
 // `bits` is the size of one digit, or 0 for decimal.
@@ -142,8 +157,8 @@ static void format_pointer(format_sink *sink, format_spec spec, const void *poin
 }
 
 typedef struct {
-  const char *at;
-  va_list arguments;
+  const char *text, *at;
+  va_list first, arguments;
   char asked_by_input; // the letter that takes the next argument, if it is input
 } format_cursor;
 
@@ -177,9 +192,17 @@ static int accept(format_cursor *format, char c) {
   return 0;
 }
 
+// A number of 0 stands for the next argument.
+static void seek(format_cursor *format, uint64_t number) {
+  if (number != 0) {
+    hunt_seek_argument(format->arguments, format->first, format->text, number);
+  }
+}
+
 static int64_t read_count(format_cursor *format) {
   if (accept(format, '*')) {
     format->asked_by_input = symbolic(format->at[-1]) ? '*' : '\0';
+    seek(format, hunt_argument_number(&format->at));
     return NEXT_ARGUMENT(format, int);
   }
   uint64_t count = 0;
@@ -251,7 +274,9 @@ static uint64_t next_integer(format_cursor *format, int size, int is_signed) {
 
 static void convert(format_sink *sink, format_cursor *format) {
   const char *start = format->at - 1;
+  uint64_t number = hunt_argument_number(&format->at);
   format_spec spec = read_spec(format);
+  seek(format, number);
   int size = read_size(format);
   char c = spec.conversion = (char)hunt_concrete((uint8_t)*format->at, 256);
   if (c == '\0') {
@@ -265,7 +290,16 @@ static void convert(format_sink *sink, format_cursor *format) {
     format_string(sink, spec, NEXT_ARGUMENT(format, const char *));
   } else if (c == 'c' && size != 8) {
     format_bytes(sink, spec, &(char){(char)NEXT_ARGUMENT(format, int)}, 1);
-  } else if (strchr("fFeEgGaA", c) != NULL && size != 16) {
+  } else if (c == 's' || c == 'S') {
+    format_wide(sink, spec, NEXT_ARGUMENT(format, const wchar_t *));
+  } else if (c == 'c' || c == 'C') {
+    char bytes[MB_LEN_MAX];
+    size_t length = wcrtomb(bytes, NEXT_ARGUMENT(format, wchar_t), NULL);
+    sink->failed |= length == (size_t)-1;
+    format_bytes(sink, spec, bytes, sink->failed ? 0 : length);
+  } else if (strchr("fFeEgGaA", c) != NULL && size == 16) {
+    hunt_format_long_float(sink, spec, NEXT_ARGUMENT(format, long double));
+  } else if (strchr("fFeEgGaA", c) != NULL) {
     hunt_format_float(sink, spec, NEXT_ARGUMENT(format, double));
   } else if (c == 'p') {
     format_pointer(sink, spec, NEXT_ARGUMENT(format, const void *));
@@ -275,15 +309,16 @@ static void convert(format_sink *sink, format_cursor *format) {
     format_string(sink, spec, strerror(errno));
   } else if (c == '%') {
     hunt_emit(sink, "%", 1);
-  } else if (strchr("$scSCfFeEgGaA", c) != NULL) {
-    hunt_unmodelled("printf with a numbered, wide or long double argument");
+  } else if (c == '$') {
+    hunt_unmodelled("printf with an argument's number from the input");
   } else {
     hunt_emit(sink, start, (uint64_t)(format->at - start));
   }
 }
 
 static int format_to(format_sink *sink, const char *text, va_list arguments) {
-  format_cursor format = {.at = text};
+  format_cursor format = {.text = text, .at = text};
+  va_copy(format.first, arguments);
   va_copy(format.arguments, arguments);
   for (;;) {
     const char *stop = strchrnul(format.at, '%');
@@ -294,6 +329,7 @@ static int format_to(format_sink *sink, const char *text, va_list arguments) {
     format.at = stop + 1;
     convert(sink, &format);
   }
+  va_end(format.first);
   va_end(format.arguments);
   return sink->failed ? -1 : (int)sink->count;
 }

@@ -56,23 +56,27 @@ static void format_decimal(format_sink *sink, const format_spec *spec, const cha
 }
 
 static void format_hex(format_sink *sink, const format_spec *spec, const char *sign,
-                       uint64_t significand, int exponent) {
-  enum { NIBBLES = FRACTION_BITS / 4 };
+                       uint64_t significand, int exponent, int64_t nibbles) {
   const char *alphabet = is_capital(spec) ? "0123456789ABCDEF" : "0123456789abcdef";
-  int64_t shown = NIBBLES;
+  int64_t shown = nibbles;
   for (; spec->precision < 0 && shown > 0 && significand % 16 == 0; shown--) {
     significand /= 16;
   }
-  if (spec->precision >= 0 && spec->precision < NIBBLES) {
+  if (spec->precision >= 0 && spec->precision < nibbles) {
     shown = spec->precision;
-    int64_t dropped = 4 * (NIBBLES - shown);
+    int64_t dropped = 4 * (nibbles - shown);
     uint64_t below_half = (UINT64_C(1) << (dropped - 1)) - 1;
-    significand = (significand + below_half + (significand >> dropped & 1)) >> dropped;
+    uint64_t kept = significand >> dropped;
+    significand = kept + ((significand - (kept << dropped) + below_half + (kept & 1)) >> dropped);
+    if (significand >> (4 * shown) == 16) { // a long double's first digit has run over
+      significand /= 16;
+      exponent += 4;
+    }
   }
   char prefix[4], suffix[8];
   stpcpy(stpcpy(prefix, sign), is_capital(spec) ? "0X" : "0x");
   uint64_t suffix_size = spell_exponent(suffix, is_capital(spec) ? 'P' : 'p', exponent, 1);
-  uint64_t zeros = spec->precision > NIBBLES ? (uint64_t)spec->precision - NIBBLES : 0;
+  uint64_t zeros = spec->precision > nibbles ? (uint64_t)spec->precision - nibbles : 0;
   uint64_t has_point = shown > 0 || spec->alternate;
   hunt_begin_field(sink, spec, prefix, 1 + has_point + (uint64_t)shown + zeros + suffix_size);
   for (int64_t place = shown; place >= 0; place--) {
@@ -110,10 +114,44 @@ void hunt_format_float(format_sink *sink, format_spec spec, double value) {
     hunt_begin_field(sink, &spec, sign, 3);
     hunt_emit(sink, names[bits == DOUBLE_INFINITY][is_capital(&spec)], 3);
   } else if ((spec.conversion | 0x20) == 'a') {
-    format_hex(sink, &spec, sign, significand, bits == 0 ? 0 : exponent);
+    format_hex(sink, &spec, sign, significand, bits == 0 ? 0 : exponent, FRACTION_BITS / 4);
   } else {
     decimal number;
     hunt_decimal_set(&number, significand, exponent - FRACTION_BITS);
+    format_decimal(sink, &spec, sign, &number);
+  }
+  hunt_end_field(sink, &spec, start);
+}
+
+void hunt_format_long_float(format_sink *sink, format_spec spec, long double value) {
+  enum { LONG_FRACTION_BITS = 63, LONG_BIAS = 16383, SPECIAL = 0x7fff };
+  union {
+    long double number;
+    struct {
+      uint64_t significand;
+      uint16_t top;
+    };
+  } parts = {value};
+  int exponent = parts.top & SPECIAL;
+  if (symbolic(parts.significand) || symbolic(parts.top)) {
+    hunt_unmodelled("printf of a symbolic long double");
+  }
+  if (exponent == SPECIAL || parts.significand == 0) {
+    hunt_format_float(sink, spec, (double)value);
+    return;
+  }
+  uint64_t start = sink->count;
+  const char *sign = hunt_sign_prefix(&spec, parts.top > SPECIAL);
+  spec.precision = (int64_t)hunt_enumerate((uint64_t)spec.precision);
+  exponent = (exponent == 0 ? 1 : exponent) - LONG_BIAS;
+  if ((spec.conversion | 0x20) == 'a') { // glibc's first digit has four bits
+    format_hex(sink, &spec, sign, parts.significand, exponent - 3, LONG_FRACTION_BITS / 4);
+  } else {
+    decimal number;
+    hunt_decimal_set(&number, parts.significand, exponent - LONG_FRACTION_BITS);
+    if (number.truncated && spec.precision + ((spec.conversion | 0x20) == 'f' ? number.point : 0) > DECIMAL_DIGITS - 100) {
+      hunt_unmodelled("printf of more than 700 digits of a long double");
+    }
     format_decimal(sink, &spec, sign, &number);
   }
   hunt_end_field(sink, &spec, start);

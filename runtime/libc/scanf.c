@@ -1,8 +1,9 @@
 // The scanf family.
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
-#include "model.h"
+#include "format.h"
 
 // Reads `file` or else `text`, one byte ahead.
 typedef struct {
@@ -144,7 +145,7 @@ static enum outcome scan_float(scanner *in, const conversion *spec) {
     return MATCHED;
   }
   if (spec->size == 16) {
-    hunt_unmodelled("scanf of a long double");
+    *(long double *)spec->target = strtold(in->token, NULL);
   } else if (spec->size == 8) {
     *(double *)spec->target = strtod(in->token, NULL);
   } else {
@@ -169,22 +170,45 @@ static uint64_t is_wanted(const conversion *spec, uint64_t c) {
   return found ^ negated;
 }
 
-static enum outcome scan_text(scanner *in, const conversion *spec) {
-  if (spec->size == 8 || spec->allocates) {
-    hunt_unmodelled("scanf of a wide or allocated string");
+static void store_character(const conversion *spec, char *to, uint64_t index, uint8_t c) {
+  if (spec->size != 8) {
+    to[index] = (char)c;
+    return;
   }
-  char *to = spec->target;
+  if (c > 127) {
+    hunt_unmodelled("scanf of a wide string beyond ASCII");
+  }
+  ((wchar_t *)to)[index] = c;
+}
+
+static enum outcome scan_text(scanner *in, const conversion *spec) {
+  char *to = spec->allocates ? NULL : spec->target;
   uint64_t length = 0;
   for (; more(in) && is_wanted(spec, in->next); length++) {
-    char c = (char)take(in);
+    if (spec->allocates && spec->target != NULL) {
+      if ((to = realloc(to, (length + 2) * (spec->size == 8 ? sizeof(wchar_t) : 1))) == NULL) {
+        hunt_unmodelled("a failed allocation in scanf");
+      }
+      *(char **)spec->target = to;
+    }
+    uint8_t c = take(in);
     if (to != NULL) {
-      to[length] = c;
+      store_character(spec, to, length, c);
     }
   }
   if (length > 0 && to != NULL && spec->letter != 'c') {
-    to[length] = '\0';
+    store_character(spec, to, length, 0);
   }
   return length > 0 ? MATCHED : MISMATCHED;
+}
+
+static void *target_of(va_list arguments, uint64_t number) {
+  if (number == 0) {
+    return va_arg(arguments, void *);
+  }
+  va_list sought;
+  hunt_seek_argument(sought, arguments, "", number); // every argument is a pointer
+  return va_arg(sought, void *);
 }
 
 static const char *read_conversion(const char *at, conversion *spec) {
@@ -193,7 +217,7 @@ static const char *read_conversion(const char *at, conversion *spec) {
   }
   for (; *at != '\0' && strchr("hlLqjztm", *at) != NULL; at++) {
     spec->allocates |= *at == 'm';
-    spec->size = *at == 'h' ? spec->size / 2 : *at == 'L' ? 16 : 8;
+    spec->size = *at == 'm' ? spec->size : *at == 'h' ? spec->size / 2 : *at == 'L' ? 16 : 8;
   }
   spec->letter = *at;
   if (*at == '[') {
@@ -229,7 +253,7 @@ static enum outcome convert(scanner *in, const conversion *spec) {
     return scan_float(in, spec);
   }
   if (strchr("sc[", spec->letter) == NULL) {
-    hunt_unmodelled("scanf with a numbered argument or an unknown conversion");
+    hunt_unmodelled("scanf with an unknown conversion");
   }
   return scan_text(in, spec);
 }
@@ -261,12 +285,13 @@ static int scan(scanner in, const char *format, va_list arguments) {
       skip_space(&in);
       outcome = match_byte(&in, *format++);
     } else {
+      uint64_t number = hunt_argument_number(&format);
       int stores = *format != '*';
       conversion spec = {.size = 4};
       if ((format = read_conversion(format + !stores, &spec)) == NULL) {
         break;
       }
-      spec.target = stores ? va_arg(arguments, void *) : NULL;
+      spec.target = stores ? target_of(arguments, number) : NULL;
       outcome = convert(&in, &spec);
       stored += outcome == MATCHED && stores && spec.letter != 'n';
     }

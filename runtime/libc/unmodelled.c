@@ -30,7 +30,7 @@ STOP(socket) STOP(socketpair) STOP(bind) STOP(listen) STOP(accept) STOP(accept4)
 STOP(shutdown) STOP(send) STOP(sendto) STOP(sendmsg) STOP(recv) STOP(recvfrom) STOP(recvmsg)
 STOP(getsockopt) STOP(setsockopt) STOP(getsockname) STOP(getpeername) STOP(getaddrinfo)
 STOP(freeaddrinfo) STOP(gai_strerror) STOP(getnameinfo) STOP(gethostbyname) STOP(inet_addr)
-STOP(inet_aton) STOP(inet_ntoa) STOP(inet_ntop) STOP(inet_pton) STOP(select) STOP(poll)
+STOP(inet_aton) STOP(inet_ntoa) STOP(inet_ntop) STOP(select) STOP(poll)
 STOP(epoll_create1) STOP(epoll_ctl) STOP(epoll_wait)
 
 // Directories, links and devices.
@@ -38,26 +38,17 @@ STOP(opendir) STOP(readdir) STOP(readdir64) STOP(closedir) STOP(mkdir) STOP(rmdi
 STOP(getcwd) STOP(realpath) STOP(readlink) STOP(symlink) STOP(link) STOP(chmod) STOP(fchmod)
 STOP(chown) STOP(fchown) STOP(umask) STOP(utime) STOP(utimes) STOP(truncate) STOP(ftruncate)
 STOP(ftruncate64) STOP(mkstemp) STOP(mkstemp64) STOP(mkdtemp) STOP(tmpnam) STOP(glob) STOP(globfree)
-STOP(fnmatch) STOP(ioctl) STOP(tcgetattr) STOP(tcsetattr) STOP(flock) STOP(pwrite) STOP(pwrite64)
+STOP(ioctl) STOP(tcgetattr) STOP(tcsetattr) STOP(flock) STOP(pwrite) STOP(pwrite64)
 STOP(readv) STOP(mprotect) STOP(mremap) STOP(msync)
 
+// What std::filesystem needs beside those.
+STOP(fchmodat) STOP(fdopendir) STOP(sendfile) STOP(statvfs) STOP(unlinkat) STOP(utimensat)
+
 // Libraries within libc.
-STOP(dlopen) STOP(dlsym) STOP(dlclose) STOP(dlerror) STOP(regcomp) STOP(regexec) STOP(regfree)
-STOP(regerror) STOP(iconv_open) STOP(iconv) STOP(iconv_close) STOP(openlog) STOP(syslog)
+STOP(dlopen) STOP(dlsym) STOP(dlclose) STOP(dlerror)
+STOP(iconv_open) STOP(iconv) STOP(iconv_close) STOP(openlog) STOP(syslog)
 STOP(closelog) STOP(backtrace) STOP(backtrace_symbols) STOP(strptime) STOP(strsignal)
-STOP(open_memstream) STOP(getopt_long_only) STOP(nl_langinfo) STOP(newlocale) STOP(uselocale)
-STOP(freelocale)
+STOP(open_memstream) STOP(getopt_long_only)
 
-// Wide characters.
-STOP(mbstowcs) STOP(wcstombs) STOP(mbrtowc) STOP(wcrtomb) STOP(mbsrtowcs) STOP(wcscmp) STOP(wcscpy)
-STOP(wcsncpy) STOP(wprintf) STOP(fwprintf) STOP(swprintf) STOP(wcwidth) STOP(iswalpha)
-STOP(iswdigit) STOP(iswspace) STOP(iswprint) STOP(towlower) STOP(towupper)
-
-// long double and the special functions.
-STOP(strtold) STOP(fabsl) STOP(floorl) STOP(ceill) STOP(roundl) STOP(sqrtl) STOP(powl) STOP(expl)
-STOP(logl) STOP(log10l) STOP(ldexpl) STOP(frexpl) STOP(modfl) STOP(fmodl) STOP(tgamma) STOP(lgamma)
-STOP(j0) STOP(j1) STOP(y0) STOP(y1) STOP(fma) STOP(fmaf) STOP(remquo) STOP(fesetround)
-
-// C++ exceptions.
-STOP(__cxa_allocate_exception) STOP(__cxa_throw) STOP(__cxa_rethrow) STOP(__cxa_begin_catch)
-STOP(__cxa_end_catch) STOP(__cxa_free_exception) STOP(__cxa_throw_bad_array_new_length)
+// Rounding modes.
+STOP(fesetround)

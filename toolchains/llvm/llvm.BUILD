@@ -5,6 +5,21 @@ SYSROOT = "x86_64-conda-linux-gnu/sysroot/"
 
 GCC = "lib/gcc/x86_64-conda-linux-gnu/*/"
 
+MUSL_FOLDERS = [
+    "arch/generic",
+    "arch/x86_64",
+    "include",
+    "src/include",
+    "src/internal",
+    "src/math",
+    "src/misc",
+    "src/network",
+    "src/regex",
+    "src/search",
+    "src/stdlib",
+    "src/string",
+]
+
 exports_files([
     "bin/clang",
     "bin/llvm-ar",
@@ -71,7 +86,29 @@ filegroup(
 
 filegroup(
     name = "cxx_headers",
-    srcs = glob([GCC + "include/c++/**"]),
+    srcs = glob([
+        "lib/hunt/engine/**",
+        "lib/hunt/site/**",
+        "lib/zig/libcxx/include/**",
+        "lib/zig/libcxxabi/include/**",
+        GCC + "include/c++/**",  # to tell a user that a source builds only with these
+    ]),
+)
+
+filegroup(
+    name = "cxx_sources",
+    srcs = [":cxx_headers"] + glob([
+        "lib/hunt/src/**",
+        "lib/zig/libcxx/src/**",
+        "lib/zig/libcxxabi/src/**",
+    ]),
+)
+
+filegroup(
+    name = "musl_sources",
+    srcs = glob(
+        ["lib/zig/libc/include/**"] + ["lib/zig/libc/musl/{}/**".format(folder) for folder in MUSL_FOLDERS],
+    ),
 )
 
 filegroup(
@@ -147,7 +184,7 @@ filegroup(
         "bin/llvm-cov",
         "bin/llvm-profdata",
         ":compile",
-        ":cxx_headers",
+        ":cxx_sources",
         ":link_bitcode",
         ":link_native",
         ":symbolize",

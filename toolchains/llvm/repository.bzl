@@ -9,6 +9,8 @@ _TOOLS = ["clang", "ld.lld", "llvm-ar", "llvm-as", "llvm-cov", "llvm-dis", "llvm
 # Large, or holding a placeholder for the prefix, and read by no tool of ours.
 _UNUSED = [
     "bin/x86_64-conda-linux-gnu.cfg",
+    "bin/zig",
+    "doc",
     "include",
     "lib/icu",
     "lib/pkgconfig",
@@ -17,6 +19,19 @@ _UNUSED = [
     "x86_64-conda-linux-gnu/sysroot/usr/lib64/locale",
     "x86_64-conda-linux-gnu/sysroot/usr/share",
 ]
+
+# Zig's package is the one on conda-forge that holds the sources of libc++ 19 and musl. The rest of it goes.
+_LIBRARY_SOURCES = {
+    "lib/zig": ["libc", "libcxx", "libcxxabi"],
+    "lib/zig/libc": ["include", "musl"],
+    "lib/zig/libc/include": ["generic-musl", "x86_64-linux-musl"],
+}
+
+def _keep_library_sources(ctx):
+    for folder, kept in _LIBRARY_SOURCES.items():
+        for entry in ctx.path(folder).readdir():
+            if entry.basename not in kept:
+                ctx.delete(entry)
 
 def _first_existing(prefix, names):
     for name in names:
@@ -37,6 +52,7 @@ def _link_own_llvm(ctx, prefix):
 def _llvm_repository_impl(ctx):
     # Reading a label may restart this function, so it comes before the downloads.
     ctx.template("BUILD.bazel", ctx.attr._build_file, executable = False)
+    ctx.symlink(ctx.path(ctx.attr._build_file).dirname.get_child("cxx"), "lib/hunt")
     if ctx.attr.path:
         unpack_packages(ctx, [ctx.attr._base_lock])
         _link_own_llvm(ctx, ctx.workspace_root.get_child(ctx.attr.path))
@@ -47,6 +63,7 @@ def _llvm_repository_impl(ctx):
                 ctx.symlink("bin/{}-19".format(tool), "bin/" + tool)
     for path in _UNUSED:
         ctx.delete(path)
+    _keep_library_sources(ctx)
 
 llvm_repository = repository_rule(
     implementation = _llvm_repository_impl,

@@ -5,7 +5,7 @@ _TYPE = Label("//toolchains/llvm:toolchain_type")
 # Optional, so that find_llvm can explain its absence.
 LLVM_TOOLCHAIN = config_common.toolchain_type(_TYPE, mandatory = False)
 
-_JOBS = ["all_files", "compile", "cxx_headers", "libllvm", "link_bitcode", "link_native", "list_symbols", "symbolize", "z3"]
+_JOBS = ["all_files", "compile", "cxx_headers", "cxx_sources", "libllvm", "link_bitcode", "link_native", "list_symbols", "musl_sources", "symbolize", "z3"]
 
 def find_llvm(ctx):
     return ctx.toolchains[_TYPE] or fail("rules_hunt runs only on Linux on x86-64, and this build has no such execution platform")

@@ -34,6 +34,7 @@ type environment struct {
 
 var steps = map[string]step{
 	"runtime":   &runtimeStep{},
+	"cxx":       &cxxStep{},
 	"typecheck": &typecheckStep{},
 	"lower":     &lowerStep{},
 	"compile":   &compileStep{},
@@ -109,6 +110,7 @@ func declaredTools() toolchain.Toolchain {
 		LLVM:    llvm,
 		Z3:      filepath.Join(llvm, "lib", "libz3.so"),
 		Runtime: os.Getenv(toolchain.EnvRuntime),
+		Cxx:     os.Getenv(toolchain.EnvCxx),
 		Symex:   os.Getenv(toolchain.EnvSymex),
 		KLEE:    os.Getenv(toolchain.EnvKLEE),
 	}

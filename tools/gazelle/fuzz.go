@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	cExtensions = []string{".c", ".cc", ".cpp", ".cxx"}
+	cExtensions = []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".C"}
 	// cNoise matches comments and literals, in which a function's name means nothing.
 	cNoise     = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
 	fuzzTarget = regexp.MustCompile(`\bLLVMFuzzerTestOneInput\s*\([^;{}]*\)\s*(?:noexcept\s*)?\{`)

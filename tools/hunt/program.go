@@ -27,8 +27,8 @@ const (
 var languages = map[string]language{
 	".osp": languageOsprey, ".ospml": languageOsprey, ".toml": languageOsprey,
 	".ospo": languageOsprey, // upstream's name for a program that must not compile
-	".c":    languageC, ".cc": languageC, ".cpp": languageC, ".cxx": languageC,
-	".ll": languageLLVM, ".bc": languageLLVM,
+	".c":    languageC,
+	".ll":   languageLLVM, ".bc": languageLLVM,
 }
 
 // sizeLimits bound one file. The Osprey front end has limits of its own.
@@ -65,6 +65,9 @@ func newProgram(operands []string) (*program, error) {
 func languageOf(path string) (language, error) {
 	info, err := os.Stat(path)
 	kind, known := languages[filepath.Ext(path)]
+	if pipeline.IsCxx(path) {
+		kind, known = languageC, true
+	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && filepath.Ext(path) == "":
 		return 0, usageError("%s is neither a command nor a file", path)
@@ -78,7 +81,7 @@ func languageOf(path string) (language, error) {
 		}
 		return languageOsprey, nil
 	case !known:
-		return 0, fmt.Errorf("%s is not a program that hunt knows; name a .osp, .ospml, .c, .ll or .bc file, or an osprey.toml project", path)
+		return 0, fmt.Errorf("%s is not a program that hunt knows; name a .osp, .ospml, .c, .cc, .ll or .bc file, or an osprey.toml project", path)
 	case !info.Mode().IsRegular():
 		return 0, fmt.Errorf("%s is not a regular file; save the program to one", path)
 	}

@@ -27,9 +27,13 @@ func Type(mangled string) string {
 	return mangled
 }
 
+// IsImplementation says whether a symbol is the standard library's, or a table that the compiler makes for a class.
+func IsImplementation(symbol string) bool { return implementation.MatchString(symbol) }
+
 var (
-	unwritten = regexp.MustCompile(`\[abi:\w+\]|\(anonymous namespace\)::|\b(__1|__fs)::`)
-	usual     = strings.NewReplacer(
+	implementation = regexp.MustCompile(`^_Z(T[VITCchv]|Z?N?[rVKRO]*S[tabsiod])`)
+	unwritten      = regexp.MustCompile(`\[abi:\w+\]|\(anonymous namespace\)::|\b(__1|__fs)::`)
+	usual          = strings.NewReplacer(
 		"std::basic_string<char, std::char_traits<char>, std::allocator<char> >", "std::string",
 		"std::basic_string_view<char, std::char_traits<char> >", "std::string_view",
 		"std::basic_ostream<char, std::char_traits<char> >", "std::ostream",

@@ -37,43 +37,46 @@ func EnsureRuntime(ctx context.Context, tools *toolchain.Toolchain) error {
 		return err
 	}
 	cache = filepath.Join(cache, "rules_hunt", "runtime")
-	recipe := slices.Concat(clangFlags(*tools), runtimeFlags, objectFlags)
+	recipe := slices.Concat(clangFlags(*tools), runtimeFlags, objectFlags, muslFlags)
 	for _, part := range runtimeParts {
 		recipe = append(append(recipe, part.out), part.flags...)
 	}
 	built := filepath.Join(cache, digest(content, strings.Join(recipe, " "), kleeHeader))
-	if !exists(built) {
-		if err := buildOnce(ctx, *tools, source, cache, built); err != nil {
+	err = fillOnce(built, func(out string) error {
+		modules := filepath.Join(cache, "modules")
+		if err := os.MkdirAll(modules, 0o755); err != nil {
 			return err
 		}
+		return BuildRuntime(ctx, *tools, RuntimeOptions{Source: source, Out: out, Cache: modules})
+	})
+	if err == nil {
+		tools.Runtime = built
 	}
-	tools.Runtime = built
-	return nil
+	return err
 }
 
-// buildOnce builds under a lock, so that hunts started together share one build.
-func buildOnce(ctx context.Context, tools toolchain.Toolchain, source, cache, built string) error {
-	modules := filepath.Join(cache, "modules")
-	if err := os.MkdirAll(modules, 0o755); err != nil {
+// fillOnce makes a folder whole or not at all. Processes that want it together share one build.
+func fillOnce(folder string, fill func(out string) error) error {
+	if exists(folder) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(folder), 0o755); err != nil {
 		return err
 	}
-	lock, err := os.Create(built + ".lock")
+	lock, err := os.Create(folder + ".lock")
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil || exists(folder) {
 		return err
 	}
-	if exists(built) {
-		return nil
-	}
-	partial := built + ".partial"
+	partial := folder + ".partial"
 	defer os.RemoveAll(partial)
-	if err := BuildRuntime(ctx, tools, RuntimeOptions{Source: source, Out: partial, Cache: modules}); err != nil {
+	if err := fill(partial); err != nil {
 		return err
 	}
-	return os.Rename(partial, built)
+	return os.Rename(partial, folder)
 }
 
 // digestTree hashes the names and content of the C sources and headers that include accepts.

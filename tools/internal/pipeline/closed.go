@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rules_hunt/tools/internal/cxxname"
 	"rules_hunt/tools/internal/irtext"
 	"rules_hunt/tools/internal/toolchain"
 )
@@ -21,8 +22,9 @@ var (
 	builtinOnly = []string{
 		"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "longjmp", "_longjmp", "siglongjmp",
 		"hunt_report_leaks",
+		"hunt_new_exception", "hunt_delete_exception", "hunt_clause", "hunt_unwind", "hunt_report_exception",
 	}
-	// unwinders run only while an exception is in flight, and the throw is what is missing then.
+	// unwinders are named by functions with landing pads, and no engine calls them.
 	unwinders = []string{"__gxx_personality_v0", "__gcc_personality_v0"}
 )
 
@@ -48,7 +50,7 @@ func (e *OpenModuleError) Error() string {
 	var b strings.Builder
 	b.WriteString("the program uses symbols that neither it nor the libc model defines:\n")
 	for _, missing := range e.Missing {
-		fmt.Fprintf(&b, "  %s, used by %s\n", missing.Name, strings.Join(missing.Users, ", "))
+		fmt.Fprintf(&b, "  %s, used by %s\n", cxxname.Signature(missing.Name), strings.Join(missing.Users, ", "))
 	}
 	b.WriteString("add the sources that define them, or make them unmodelled stops with --allow-undefined (allow_undefined in a rule)")
 	return b.String()
@@ -79,15 +81,32 @@ func ClosedCheck(ctx context.Context, tools toolchain.Toolchain, module string, 
 	}
 	users := map[string][]string{}
 	for _, symbol := range irtext.Parse(string(text)).Symbols {
-		user := strings.TrimPrefix(irtext.Plain(irtext.BaseName(symbol.Name)), "__real_")
 		for _, used := range symbol.Uses() {
-			users[irtext.Plain(used)] = append(users[irtext.Plain(used)], user)
+			users[irtext.Plain(used)] = append(users[irtext.Plain(used)], irtext.Plain(symbol.Name))
 		}
 	}
 	for i := range missing {
-		missing[i].Users = slices.Compact(slices.Sorted(slices.Values(users[missing[i].Name])))
+		missing[i].Users = nearestUsers(users, missing[i].Name)
 	}
 	return &OpenModuleError{Missing: missing}
+}
+
+// nearestUsers names what mentions a symbol. It looks past the C++ library and past tables of
+// virtual functions, to the program's own code.
+func nearestUsers(users map[string][]string, symbol string) []string {
+	var names []string
+	seen := map[string]bool{}
+	for queue := slices.Clone(users[symbol]); len(queue) > 0; queue = queue[1:] {
+		switch user := queue[0]; {
+		case seen[user]:
+		case cxxname.IsImplementation(user):
+			queue = append(queue, users[user]...)
+		default:
+			names = append(names, Module{}.SourceName(user))
+		}
+		seen[queue[0]] = true
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // adaptToEngine defines what the engine lacks and the user has allowed to be absent.
@@ -108,7 +127,7 @@ func stopAt(module *irtext.Module, missing *irtext.Symbol) {
 	id := len(module.Symbols)
 	module.Declare("declare void @klee_report_error(ptr, i32, ptr, ptr)")
 	module.Define("@hunt.stop.suffix = private constant " + irtext.CString("unmodelled.err"))
-	module.Define(fmt.Sprintf("@hunt.stop.%d = private constant %s", id, irtext.CString(irtext.Plain(missing.Name))))
+	module.Define(fmt.Sprintf("@hunt.stop.%d = private constant %s", id, irtext.CString(cxxname.Short(irtext.Plain(missing.Name)))))
 	stop := fmt.Sprintf("  call void @klee_report_error(ptr @hunt.stop.%d, i32 0, ptr @hunt.stop.%[1]d, ptr @hunt.stop.suffix)", id)
 	if missing.Kind == irtext.Function {
 		module.Define(missing.Heading() + " {\n" + stop + "\n  unreachable\n}")

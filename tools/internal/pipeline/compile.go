@@ -42,19 +42,22 @@ func CompileC(ctx context.Context, tools toolchain.Toolchain, opts CompileOption
 		tools.LLVM = absolute(tools.LLVM)
 	}
 	args := slices.Concat(clangFlags(tools), []string{"-g", "-fPIC"}, opts.Flags)
+	if IsCxx(opts.Source) {
+		args = append(args, cxxFlags(tools)...)
+	}
 	if !opts.Object {
 		// The link keeps only lines of the debug information, and types would slow each step before it.
 		args = append(append(args, bitcodeFlags...), "-gline-tables-only")
 		// Lifetime markers show the engine and ASan where a local's block ends.
 		args = append(args, "-Xclang", "-fsanitize-address-use-after-scope")
-		if filepath.Ext(opts.Source) != ".c" {
-			args = append(args, "-fno-threadsafe-statics")
+		if IsCxx(opts.Source) {
+			args = append(args, engineCxxFlags(tools)...)
 		}
 	}
 	args = append(args, "-c", "-o", "-", operand(opts.Source))
 	code, err := invocation{tool: "clang", args: args, dir: opts.Dir}.run(ctx, tools)
 	if err != nil {
-		return blameProgram(err)
+		return explainCxx(ctx, tools, opts, blameProgram(err))
 	}
 	return outdir.WriteFile(opts.Out, code)
 }

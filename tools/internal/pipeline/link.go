@@ -128,7 +128,11 @@ func linkRuntime(ctx context.Context, tools toolchain.Toolchain, opts LinkOption
 	}
 	demandImplied(program, opts)
 
-	args := []string{"--only-needed", "--suppress-warnings", "--disable-verify", "-S", "-o", "-", "-"}
+	cxx, err := cxxModules(ctx, tools, program)
+	if err != nil {
+		return nil, err
+	}
+	args := append([]string{"--only-needed", "--suppress-warnings", "--disable-verify", "-S", "-o", "-", "-"}, cxx...)
 	for _, name := range runtimes[opts.Runtime].libraries {
 		path, err := runtimeFile(tools, name)
 		if err != nil {

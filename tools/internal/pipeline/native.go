@@ -76,8 +76,13 @@ func BuildNative(ctx context.Context, tools toolchain.Toolchain, opts NativeOpti
 		return blameProgram(err)
 	}
 
-	args := slices.Concat(clangFlags(tools), tools.LinkFlags(), opts.linkFlags(), opts.Flags, objects,
-		[]string{"-l:libstdc++.a", "-lm", "-o", operand(opts.Out)})
+	cxx, err := cxxObjects(ctx, tools, objects, opts.Sanitizer)
+	if err != nil {
+		return err
+	}
+	// libstdc++ is for libFuzzer and for prebuilt libraries.
+	args := slices.Concat(clangFlags(tools), tools.LinkFlags(), opts.linkFlags(), opts.Flags, objects, cxx,
+		[]string{"-l:libstdc++.a", "-lm", "-lpthread", "-o", operand(opts.Out)})
 	_, err = invocation{tool: "clang", args: args, tmp: scratch}.run(ctx, tools)
 	return blameProgram(err)
 }

@@ -3,8 +3,7 @@ package pipeline
 import (
 	"strings"
 
-	"github.com/ianlancetaylor/demangle"
-
+	"rules_hunt/tools/internal/cxxname"
 	"rules_hunt/tools/internal/irtext"
 	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/outcome"
@@ -75,7 +74,7 @@ func (Module) Scope() Scope { return Scope{} }
 
 // SourceName allows for Link, which renumbers local symbols and renames a wrapped main.
 func (Module) SourceName(symbol string) string {
-	return demangle.Filter(strings.TrimPrefix(irtext.BaseName(symbol), "__real_"), demangle.NoParams)
+	return cxxname.Short(strings.TrimPrefix(irtext.BaseName(symbol), "__real_"))
 }
 
 // Describe implements Program.

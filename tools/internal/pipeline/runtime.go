@@ -51,7 +51,7 @@ var (
 	})
 
 	runtimeParts = []runtimePart{
-		{libcBitcode, "libc", modelFlags, finishModel},
+		{libcBitcode, "libc", modelFlags, finishLibc},
 		{ospreyBitcode, "osprey", modelFlags, finishModel},
 		{replayBitcode, "osprey", replayFlags, finishReplay},
 		{harnessBitcode, "harness", replayFlags, finishReplay},
@@ -85,6 +85,9 @@ func BuildRuntime(ctx context.Context, tools toolchain.Toolchain, opts RuntimeOp
 	headers, err := digestTree(opts.Source, func(name string) bool { return filepath.Ext(name) != ".c" })
 	if err != nil {
 		return fmt.Errorf("cannot read the runtime's sources: %w", err)
+	}
+	if err := buildMusl(ctx, tools, opts); err != nil {
+		return err
 	}
 	for _, part := range runtimeParts {
 		if err := part.build(ctx, tools, opts, headers); err != nil {

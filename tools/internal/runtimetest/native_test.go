@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/testenv"
 )
 
@@ -55,7 +56,9 @@ func runGroups(t *testing.T, program string, env ...string) {
 }
 
 func TestModelAgreesWithHostLibc(t *testing.T) {
-	model := build(t, trapFlags, glob(t, runtimeDir+"/libc/*.c"),
+	tools := testenv.Toolchain(t)
+	must(t, pipeline.EnsureRuntime(t.Context(), &tools))
+	model := build(t, trapFlags, []string{filepath.Join(tools.Runtime, pipeline.MuslBitcode), "-Wno-override-module"}, glob(t, runtimeDir+"/libc/*.c"),
 		[]string{"testdata/no_engine.c", "-shared", "-fPIC", "-Wl,-Bsymbolic"})
 	program := build(t, glob(t, "testdata/libc/*.c"), []string{"testdata/check.c", "-rdynamic", "-ldl", "-lm"})
 	runGroups(t, program, "MODEL="+model)

@@ -41,7 +41,6 @@ void check_stops(void) {
   static jmp_buf stop;
   expected_stop = &stop;
   STOPS("socket", MODEL(socket)(0, 0, 0));
-  STOPS("long double", MODEL(printf)("%Lf", 1.0L));
   FILE *file = MODEL(tmpfile)();
   MODEL(fclose)(file);
   STOPS("after fclose", MODEL(fgetc)(file));

@@ -54,21 +54,21 @@ void compare_exact_math(void) {
   }
 }
 
-// The host's long double function, rounded, is right to within one step; the
-// model must agree with it exactly nearly every time.
+// Neither library always rounds correctly, so the last bits may differ. errno may not.
 #define ROUNDED(name, ...)                                                                         \
   do {                                                                                             \
-    double ours = MODEL(name)(__VA_ARGS__), exact = (double)name##l(__VA_ARGS__);                  \
-    CHECK(distance(ours, exact) <= 1, #name " at %a, %a: %a, not %a", x, y, ours, exact);          \
+    errno = MODEL_ERRNO = 0;                                                                       \
+    double ours = MODEL(name)(__VA_ARGS__), theirs = name(__VA_ARGS__);                            \
+    CHECK(distance(ours, theirs) <= 4 && (errno == MODEL_ERRNO || fpclassify(ours) == FP_SUBNORMAL), \
+          #name " at %a, %a: %a with errno %d, not %a with %d", x, y, ours, MODEL_ERRNO, theirs, errno); \
     results++;                                                                                     \
-    misrounded += distance(ours, exact) != 0;                                                      \
-    unlike_host += distance(ours, name(__VA_ARGS__)) != 0;                                         \
+    unlike_host += distance(ours, theirs) != 0;                                                    \
   } while (0)
 
 void compare_rounded_math(void) {
-  int results = 0, misrounded = 0, unlike_host = 0;
+  int results = 0, unlike_host = 0;
   for (int round = 0; round < 2500; round++) {
-    double x = random_double(), y = random_double(), angle = isinf(x) ? x : fmod(x, 0x1p50);
+    double x = random_double(), y = random_double();
     ROUNDED(exp, x);
     ROUNDED(exp2, x);
     ROUNDED(expm1, x);
@@ -79,9 +79,9 @@ void compare_rounded_math(void) {
     ROUNDED(pow, x, y);
     ROUNDED(cbrt, x);
     ROUNDED(hypot, x, y);
-    ROUNDED(sin, angle);
-    ROUNDED(cos, angle);
-    ROUNDED(tan, angle);
+    ROUNDED(sin, x);
+    ROUNDED(cos, x);
+    ROUNDED(tan, x);
     ROUNDED(asin, x);
     ROUNDED(acos, x);
     ROUNDED(atan, x);
@@ -95,7 +95,6 @@ void compare_rounded_math(void) {
     ROUNDED(erf, x);
     ROUNDED(erfc, x);
   }
-  fprintf(stderr, "of %d results, %d differ from long double and %d from the host's double\n",
-          results, misrounded, unlike_host);
-  CHECK(misrounded * 1000 < results, "%d of %d", misrounded, results);
+  fprintf(stderr, "of %d results, %d differ from the host's\n", results, unlike_host);
+  CHECK(unlike_host * 20 < results, "%d of %d", unlike_host, results);
 }

@@ -1,0 +1,92 @@
+// The functions of math.h that are series or tables. musl computes them, and this sets errno as
+// glibc does.
+#include <errno.h>
+#include <math.h>
+
+#include "model.h"
+
+// No solver follows a series, so a symbolic argument is sampled.
+static double argument(double x, const char *function) {
+  uint64_t bits = bits_of(x);
+  return symbolic(bits)
+             ? double_of(hunt_sample(bits, hunt_joined(function, " of a symbolic value")))
+             : x;
+}
+
+// Whether a result of 0 from arguments that are not 0 is an underflow.
+enum zero { HAS_ROOTS, UNDERFLOWS };
+
+static double checked(double result, double x, double y, enum zero zero) {
+  if (isnan(result) && !isnan(x) && !isnan(y)) {
+    errno = EDOM;
+  } else if (isfinite(x) && isfinite(y) &&
+             (isinf(result) || (zero == UNDERFLOWS && result == 0 && x != 0))) {
+    errno = ERANGE;
+  }
+  return result;
+}
+
+#define UNARY(name, zero)                                                                          \
+  double hunt_musl_##name(double);                                                                 \
+  double name(double x) {                                                                          \
+    x = argument(x, #name);                                                                        \
+    return checked(hunt_musl_##name(x), x, x, zero);                                               \
+  }
+
+#define BINARY(name, zero)                                                                         \
+  double hunt_musl_##name(double, double);                                                         \
+  double name(double x, double y) {                                                                \
+    x = argument(x, #name);                                                                        \
+    y = argument(y, #name);                                                                        \
+    return checked(hunt_musl_##name(x, y), x, y, zero);                                            \
+  }
+
+#define OF_ORDER(name)                                                                             \
+  double hunt_musl_##name(int, double);                                                            \
+  double name(int order, double x) {                                                               \
+    x = argument(x, #name);                                                                        \
+    return checked(hunt_musl_##name(order, x), x, x, HAS_ROOTS);                                   \
+  }
+
+// clang-format off
+UNARY(exp, UNDERFLOWS) UNARY(exp2, UNDERFLOWS) UNARY(exp10, UNDERFLOWS) UNARY(expm1, HAS_ROOTS)
+UNARY(log, HAS_ROOTS) UNARY(log2, HAS_ROOTS) UNARY(log10, HAS_ROOTS) UNARY(log1p, HAS_ROOTS)
+UNARY(sin, HAS_ROOTS) UNARY(cos, HAS_ROOTS) UNARY(tan, HAS_ROOTS)
+UNARY(asin, HAS_ROOTS) UNARY(acos, HAS_ROOTS) UNARY(atan, HAS_ROOTS)
+UNARY(sinh, HAS_ROOTS) UNARY(cosh, HAS_ROOTS) UNARY(tanh, HAS_ROOTS)
+UNARY(asinh, HAS_ROOTS) UNARY(acosh, HAS_ROOTS) UNARY(atanh, HAS_ROOTS)
+UNARY(cbrt, HAS_ROOTS) UNARY(erf, HAS_ROOTS) UNARY(erfc, UNDERFLOWS) UNARY(tgamma, UNDERFLOWS)
+UNARY(j0, HAS_ROOTS) UNARY(j1, HAS_ROOTS) UNARY(y0, HAS_ROOTS) UNARY(y1, HAS_ROOTS)
+BINARY(pow, UNDERFLOWS) BINARY(atan2, UNDERFLOWS) BINARY(hypot, HAS_ROOTS)
+OF_ORDER(jn) OF_ORDER(yn)
+// clang-format on
+
+void sincos(double x, double *sine, double *cosine) {
+  *sine = sin(x);
+  *cosine = cos(x);
+}
+
+int signgam;
+extern int __signgam __attribute__((alias("signgam")));
+
+double hunt_musl_lgamma_r(double, int *);
+
+double lgamma_r(double x, int *sign) {
+  x = argument(x, "lgamma");
+  return checked(hunt_musl_lgamma_r(x, sign), x, x, HAS_ROOTS);
+}
+
+double lgamma(double x) { return lgamma_r(x, &signgam); }
+
+double hunt_musl_remquo(double, double, int *);
+
+double remquo(double x, double y, int *quotient) {
+  return hunt_musl_remquo(argument(x, "remquo"), argument(y, "remquo"), quotient);
+}
+
+// The engines have these as one operation, on symbolic values too.
+#ifndef HUNT_NO_ENGINE
+double fma(double x, double y, double z) { return __builtin_elementwise_fma(x, y, z); }
+float fmaf(float x, float y, float z) { return __builtin_elementwise_fma(x, y, z); }
+long double fmal(long double x, long double y, long double z) { return __builtin_elementwise_fma(x, y, z); }
+#endif
