@@ -16,6 +16,7 @@ import (
 	"rules_hunt/tools/internal/engine/exec"
 	"rules_hunt/tools/internal/engine/search"
 	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // A command is a parsed command line.
@@ -59,6 +60,11 @@ func parse(arguments []string, help io.Writer) (*command, error) {
 	flags.BoolVar(&c.OnlyReplaySeeds, "only-replay-seeds", false, "run the seeds and nothing else")
 	flags.BoolVar(&c.Leaks, "leaks", false, "report heap blocks that are unreachable at exit")
 	flags.BoolVar(&c.Uninit, "uninit", true, "report decisions that depend on uninitialised memory")
+	flags.Func("pass-over", "go past the errors at CLASS:FILE:LINE without a report; repeatable", func(text string) error {
+		spot, err := parseSpot(text)
+		c.PassOver = append(c.PassOver, spot)
+		return err
+	})
 	flags.BoolVar(&c.SilentAssume, "silent-klee-assume", false, "end a path quietly when a klee_assume cannot hold")
 	flags.BoolVar(&c.AllErrors, "emit-all-errors", false, "write every failing path, not one for each instruction")
 	flags.IntVar(&c.MaxTestsPerError, "max-tests-per-error", 0, "with --emit-all-errors, keep this many for each stack, the shortest among them (0: all)")
@@ -114,6 +120,16 @@ func parseSwitch(text string) (bool, error) {
 		return false, fmt.Errorf("--merge is on or off, not %q", text)
 	}
 	return text == "on", nil
+}
+
+func parseSpot(text string) (exec.Spot, error) {
+	class, place, _ := strings.Cut(text, ":")
+	colon := strings.LastIndexByte(place, ':')
+	line, err := strconv.Atoi(place[colon+1:])
+	if colon < 0 || err != nil || outcome.Meanings[outcome.Class(class)] == "" {
+		return exec.Spot{}, errors.New("give a class of finding, a file and a line, as in memory:parse.c:12")
+	}
+	return exec.Spot{Class: outcome.Class(class), File: place[:colon], Line: line}, nil
 }
 
 const maxShards = 4096

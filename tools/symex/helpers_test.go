@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/hex"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,9 +11,15 @@ import (
 	"strings"
 	"testing"
 
+	"rules_hunt/tools/internal/engine/load"
 	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/testenv"
 )
+
+// sanitized are the flags with which a hunt compiles the user's code.
+var sanitized = strings.Fields("-fsanitize=address,undefined -Xclang -fsanitize=memory -Xclang -disable-llvm-passes -fno-builtin " +
+	"-Xclang -default-function-attr -Xclang " + load.SanitizedAttribute)
 
 func compile(t *testing.T, source string, flags ...string) string {
 	t.Helper()
@@ -63,6 +70,14 @@ func (r results) count(t *testing.T, name string) int {
 	}
 	n, _ := strconv.Atoi(found[0])
 	return n
+}
+
+func (r results) outcome(t *testing.T) (run outcome.Run) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(r[outcome.File]), &run); err != nil {
+		t.Fatal(err)
+	}
+	return run
 }
 
 func (r results) incomplete() []string { return captures(`KLEE: incomplete: (.*)`, r["info"]) }

@@ -26,13 +26,17 @@ func TestPrograms(t *testing.T) {
 		setting := func(name string) []string {
 			return strings.Fields(strings.Join(captures(`(?m)^// `+name+`: (.*)`, text), " "))
 		}
+		cflags := setting("cflags")
+		if strings.HasPrefix(text, "// sanitized\n") {
+			cflags = append(cflags, sanitized...)
+		}
 		levels := setting("levels")
 		if len(levels) == 0 {
 			levels = []string{"-O0"}
 		}
 		for _, level := range levels {
 			t.Run(filepath.Base(source)+level, func(t *testing.T) {
-				got := explore(t, compile(t, source, append(setting("cflags"), level)...), setting("flags")...)
+				got := explore(t, compile(t, source, append(cflags, level)...), setting("flags")...)
 				checkErrors(t, text, got)
 				checkLosses(t, captures(`(?m)^// incomplete: (.*)`, text), got.incomplete())
 				for _, limit := range captures(`(?m)^// paths: at most (\d+)`, text) {

@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/testenv"
 )
 
@@ -77,15 +78,15 @@ func TestShardsAreDisjointCompleteAndBalanced(t *testing.T) {
 
 func TestEveryLimitShowsAsIncomplete(t *testing.T) {
 	module := compile(t, "testdata/runs/late.c")
-	for _, limit := range [][]string{
-		{"--max-steps=100000"}, {"--max-depth=6"}, {"--max-time=100ms"}, {"--max-memory=2", "--search=bfs", "--max-steps=8000000"},
+	for kind, limit := range map[outcome.LossKind][]string{
+		outcome.LossSteps: {"--max-steps=100000"}, outcome.LossDepth: {"--max-depth=6"}, outcome.LossTime: {"--max-time=100ms"},
+		outcome.LossMemory: {"--max-memory=2", "--search=bfs", "--max-steps=8000000"}, outcome.LossFirstFinding: {"--exit-on-error"},
 	} {
-		flag, _, _ := strings.Cut(limit[0], "=")
-		if got := explore(t, module, limit...).incomplete(); !strings.Contains(strings.Join(got, "\n"), flag) {
-			t.Errorf("%s: incomplete for %q", limit, got)
+		got := explore(t, module, limit...).outcome(t).Losses
+		if !slices.ContainsFunc(got, func(loss outcome.Loss) bool { return loss.Kind == kind }) {
+			t.Errorf("%s: incomplete for %v", limit, got)
 		}
 	}
-	checkLosses(t, []string{"first error"}, explore(t, module, "--exit-on-error").incomplete())
 }
 
 func TestDefaultSearchGetsPastAnExplodingLoop(t *testing.T) {
@@ -203,7 +204,7 @@ func TestAHardQueryHoldsNothingUpAndIsNeverForgotten(t *testing.T) {
 	if steps := got.count(t, "steps"); got.errors(t)["found:8"] == nil || steps > 2*budget {
 		t.Errorf("errors %v after %d steps", got.errors(t), steps)
 	}
-	checkLosses(t, []string{"--max-steps"}, got.incomplete())
+	checkLosses(t, []string{"step budget"}, got.incomplete())
 	checkLosses(t, []string{"solver gave up"}, explore(t, module, "--max-solver-steps=20000000").incomplete())
 }
 

@@ -4,10 +4,12 @@ import "sync/atomic"
 
 // A Function is a definition or a declaration. Its body is decoded on the first call.
 type Function struct {
-	Name    string
-	Index   int // among the program's functions
-	Defined bool
-	Body    atomic.Pointer[Body]
+	Name       string
+	Index      int // among the program's functions
+	Defined    bool
+	Resolver   *Function // of an ifunc: it returns the function to call
+	IsResolver bool
+	Body       atomic.Pointer[Body]
 }
 
 // A Body is a function's finished code. It never changes.
@@ -19,12 +21,23 @@ type Body struct {
 	Variadic  bool
 	Optimized bool   // an optimiser may have hoisted operations that yield poison
 	FrameSize uint64 // a low estimate of the native frame, without the allocas that stay in memory
+	Checks
 
 	// Segments lists the sites of each segment, in the order in which they run. The first has the
 	// number FirstSegment, which depends on the order of decoding: never let output depend on it.
 	Segments     [][]int32
 	FirstSegment int32
 }
+
+// Checks say how a function departs from the engine's usual checks.
+type Checks struct {
+	Sanitized           bool // it holds UBSan's checks wherever it wants them
+	NoAddress, NoMemory bool // it has opted out of ASan or MSan
+	DefinedResult       bool // no bit of its result may be uninitialised
+}
+
+// DefinedArguments says whether the function may pass only initialised values.
+func (c Checks) DefinedArguments() bool { return c.Sanitized && !c.NoMemory }
 
 // A Block is straight code that ends in one jump, with an Enter at its start and after each call.
 // Until the function is finished, an Enter's Then indexes the draft's Segments.

@@ -80,8 +80,9 @@ const (
 	SDiv
 	URem
 	SRem
-	Load  // Dst = *A
-	Check // Extra.Fault at the site Else, unless A Cmp B; C is a detail for the message
+	Load   // Dst = *A
+	Expose // the program learns where A and B lie, unless they are in one object
+	Check  // Extra.Fault at the site Else, unless A Cmp B; C is a detail for the message
 
 	Store        // *A = B
 	Alloca       // A elements of C.K bytes
@@ -150,6 +151,7 @@ type Argument struct {
 	Operand
 	Width    int32
 	Variadic bool
+	Defined  bool   // no bit of it may be uninitialised
 	Offset   uint64 // in the area of variadic arguments
 	ByValue  uint64 // the size of the struct that a variadic pointer stands for, or zero
 }
@@ -164,6 +166,7 @@ type Case struct {
 type Fault struct {
 	Kind, Message string
 	Sanitizer     bool // a UBSan handler: the branch that guards it becomes a Check
+	Recoverable   bool // the inputs that fail go on as well
 }
 
 // A Func is a pure operation that is too rare to have an Op.

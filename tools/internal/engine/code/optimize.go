@@ -38,9 +38,9 @@ func (d *Draft) inlineChecks() {
 		if branch.Op != Branch || branch.leadsToPad() {
 			continue
 		}
-		fail, next := d.Blocks[branch.Else].handler(), branch.Then
+		fail, next := d.Blocks[branch.Else].handler(branch.Then), branch.Then
 		if fail == nil {
-			if fail, next = d.Blocks[branch.Then].handler(), branch.Else; fail == nil {
+			if fail, next = d.Blocks[branch.Then].handler(branch.Else), branch.Else; fail == nil {
 				continue
 			}
 			branch.negate()
@@ -50,13 +50,17 @@ func (d *Draft) inlineChecks() {
 	}
 }
 
-// handler is the block's Fail, if the block does nothing but call a UBSan handler.
-func (b *Block) handler() *Instr {
-	fail := b.last()
-	if fail.Op != Fail || !fail.Extra.Fault.Sanitizer {
+// handler is the block's call of a UBSan handler, if the block does nothing else, and goes nowhere but to next.
+func (b *Block) handler(next int32) *Instr {
+	at, op := len(b.Code)-1, Fail
+	if last := b.last(); last.Op == Jump && last.Then == next {
+		at, op = at-1, Check
+	}
+	fail := &b.Code[at]
+	if fail.Op != op || !fail.Extra.Fault.Sanitizer {
 		return nil
 	}
-	if slices.ContainsFunc(b.Code[1:len(b.Code)-1], func(in Instr) bool { return !in.Op.Pure() || in.writes(fail.C.Reg) }) {
+	if slices.ContainsFunc(b.Code[1:at], func(in Instr) bool { return !in.Op.Pure() || in.writes(fail.C.Reg) }) {
 		return nil
 	}
 	return fail

@@ -4,6 +4,7 @@ import (
 	"rules_hunt/tools/internal/engine/code"
 	"rules_hunt/tools/internal/engine/expr"
 	"rules_hunt/tools/internal/engine/memory"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // A place is a checked position in an object.
@@ -36,9 +37,7 @@ func (l *lane) address(f *frame, in *code.Instr) value {
 	return pointer
 }
 
-type accessKind bool
-
-const reading, writing accessKind = false, true
+const reading, writing = outcome.Read, outcome.Write
 
 const (
 	outOfBounds = "memory error: out of bound pointer"
@@ -49,14 +48,14 @@ const (
 
 // pointee finds the live object that a pointer belongs to, forking if there are several.
 func (l *lane) pointee(pointer value) *memory.Object {
-	l.requireDefined(pointer)
-	origin := pointer.Bits
-	if pointer.Expr != nil && origin == 0 {
-		origin = l.chooseRegion(pointer.Term(64))
-	}
-	object := l.state.memory.Find(origin)
+	return l.objectOf(access{pointer: l.withOrigin(pointer)})
+}
+
+// objectOf is the live object of an access whose pointer has its origin.
+func (l *lane) objectOf(a access) *memory.Object {
+	object := l.state.memory.Find(a.pointer.Bits)
 	if !object.Live() {
-		l.fail("ptr", l.whyInvalid(origin))
+		l.forbid(a, memoryKind, l.whyInvalid(a.pointer.Bits))
 	}
 	if object.Kind == memory.Missing {
 		l.unmodelled("no definition of the variable " + object.Name)
@@ -107,27 +106,31 @@ func (l *lane) chooseRegion(pointer term) uint64 {
 }
 
 // resolve checks an access of size bytes, which must be defined.
-func (l *lane) resolve(pointer, size value, kind accessKind) place {
+func (l *lane) resolve(pointer, size value, kind outcome.AccessKind) place {
 	if l.state.fixed != nil {
 		pointer = l.translateFixed(pointer)
 	}
-	object := l.pointee(pointer)
+	a := access{kind: kind, pointer: l.withOrigin(pointer), size: size}
+	object := l.objectOf(a)
 	at := place{object: object, offset: pointer.Bits - object.Base}
 	if pointer.Expr != nil {
 		l.Charge(2 * symbolicSteps)
 		at.symbolic = expr.Sub(pointer.Term(64), expr.Const(object.Base, 64))
 	}
 	if at.symbolic != nil || size.Expr != nil || at.offset > object.Size || size.Bits > object.Size-at.offset {
-		at = l.checkBounds(at, size.Term(64))
+		at = l.checkBounds(at, a)
 	}
 	if kind == writing && object.Kind == memory.Constant {
-		l.fail("read_only", "memory error: object read only")
+		l.forbid(a, "read_only", "memory error: object read only")
+	}
+	if object.Poisoned() && !l.state.frame.ignoresPoison() {
+		l.allow(a, expr.Not(object.TouchesPoison(l, at.term(), size.Term(64))), memoryKind, "memory error: use of poisoned memory")
 	}
 	return at
 }
 
-func (l *lane) checkBounds(at place, size term) place {
-	offset, limit := at.term(), at.object.SizeTerm()
+func (l *lane) checkBounds(at place, a access) place {
+	offset, limit, size := at.term(), at.object.SizeTerm(), a.size.Term(64)
 	lo, hi := l.Bounds(offset)
 	if _, longest := l.Bounds(size); hi > at.object.Size || longest > at.object.Size-hi {
 		fits := expr.And(expr.Ule(size, limit), expr.Ule(offset, expr.Sub(limit, size)))
@@ -136,6 +139,7 @@ func (l *lane) checkBounds(at place, size term) place {
 		}
 		if failing := l.violation(fits); failing != nil {
 			margin := expr.Const(redZone, 64)
+			failing.access = a
 			failing.prefer = []term{
 				expr.Ult(expr.Add(offset, margin), expr.Add(limit, expr.Add(margin, margin))),
 				expr.Ule(offset, limit),
@@ -180,10 +184,14 @@ func (l *lane) load(pointer value, width int) value {
 	whole := l.read(at, min(size, 8))
 	for done := uint64(8); done < size; done += 8 {
 		n := min(size-done, 8)
-		word := l.read(at.plus(done), n)
-		whole = value{Expr: expr.Concat(word.Term(8*int(n)), whole.Term(8*int(done))), Undef: -boolBit(whole.Undef|word.Undef != 0)}
+		whole = widen(whole, 8*int(done), l.read(at.plus(done), n), 8*int(n))
 	}
 	return whole
+}
+
+// widen puts a word above a value of at least 64 bits.
+func widen(low value, lowWidth int, high value, highWidth int) value {
+	return value{Expr: expr.Concat(high.Term(highWidth), low.Term(lowWidth)), Undef: -boolBit(low.Undef|high.Undef != 0)}
 }
 
 func (l *lane) store(pointer value, width int, v value) {
@@ -254,7 +262,7 @@ func (l *lane) copyMemory(to, from, size value, mayOverlap bool) {
 	if !mayOverlap && source.object.Base == target.object.Base { // a struct may be assigned to itself
 		a, b, n := source.term(), target.term(), size.Term(64)
 		apart := expr.Or(expr.Ule(expr.Add(a, n), b), expr.Ule(expr.Add(b, n), a))
-		l.require(expr.Or(apart, expr.Eq(a, b)), "ptr", "memory error: memcpy between overlapping ranges")
+		l.allow(access{kind: writing, pointer: to, size: size}, expr.Or(apart, expr.Eq(a, b)), memoryKind, "memory error: memcpy between overlapping ranges")
 	}
 	l.copyPlaces(target, source, l.length(size))
 }

@@ -113,17 +113,20 @@ func (l *lane) pin(e term, what string) term {
 		return e
 	}
 	constant := l.solver.EvalConst(l.state.path, e)
-	_, few := e.OnlyInput()
-	if !few && e.Width() <= 64 {
-		lo, hi := l.Bounds(e)
-		few = hi-lo < maxEnumerated
-	}
-	if few {
+	if l.hasFewValues(e) {
 		l.Decide(expr.Eq(e, constant))
 	} else if !l.certain(expr.Eq(e, constant)) {
 		l.unmodelled("the engine cannot compute with " + what)
 	}
 	return constant
+}
+
+func (l *lane) hasFewValues(e term) bool {
+	if _, single := e.OnlyInput(); single || e.Width() > 64 {
+		return single
+	}
+	lo, hi := l.Bounds(e)
+	return hi-lo < maxEnumerated
 }
 
 // applyConcrete is the fast path of the common operations on float and double.

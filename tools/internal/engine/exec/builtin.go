@@ -35,7 +35,7 @@ func failing(kind, message string) builtin {
 func scoping(inside bool) builtin {
 	return doing(1, func(l *lane, a []value) {
 		if space := &l.state.memory; a[0].Undef == 0 {
-			space.SetScope(space.Find(l.concrete(a[0])), inside)
+			space.SetScope(space.Find(l.concrete(a[0])), inside, l.state.frame.site().inMemory())
 		}
 	})
 }
@@ -56,6 +56,7 @@ func builtins() map[string]builtin {
 		"hunt_note_assumption": doing(2, func(l *lane, a []value) { l.noteAssumption(l.text(a[0]), l.text(a[1])) }),
 		load.EnterScopeHelper:  scoping(true),
 		load.LeaveScopeHelper:  scoping(false),
+		load.ClearLocalHelper:  doing(1, func(l *lane, a []value) { l.clearLocal(a[0]) }),
 	}
 	add := func(b builtin, names ...string) {
 		for _, name := range names {
@@ -96,6 +97,11 @@ func builtins() map[string]builtin {
 // resolveBuiltins finds the builtin of each function, by index.
 func resolveBuiltins(program *load.Program) []builtin {
 	table, resolved := builtins(), make([]builtin, len(program.Functions))
+	for name, b := range intercepted() {
+		if f := program.Function(name); f != nil {
+			table[name], f.Defined = b, false
+		}
+	}
 	for i, f := range program.Functions {
 		if resolved[i] = table[f.Name]; strings.HasPrefix(f.Name, "llvm.") {
 			resolved[i] = mathIntrinsic(f.Name)

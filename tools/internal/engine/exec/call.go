@@ -14,6 +14,12 @@ func (l *lane) call(in *code.Instr) {
 		callee = l.functionAt(caller.get(in.A))
 		l.settle()
 	}
+	if callee.Resolver != nil {
+		callee = l.resolveIndirect(callee)
+	}
+	if caller.body.Sanitized {
+		l.checkArguments(in)
+	}
 	if !callee.Defined {
 		l.callBuiltin(in, callee)
 		l.settle()
@@ -41,6 +47,38 @@ func (l *lane) call(in *code.Instr) {
 		f.regs[int(code.FirstReg)+i] = v
 	}
 	s.frame = f
+}
+
+func (l *lane) checkArguments(in *code.Instr) {
+	for i := range in.Extra.Args {
+		if argument := &in.Extra.Args[i]; argument.Defined && l.state.frame.regs[argument.Reg].Undef&code.MaskOf(argument.Width) != 0 {
+			l.leakUndefined("an argument is uninitialised")
+		}
+	}
+}
+
+func (l *lane) checkResult(in *code.Instr) {
+	regs := l.state.frame.regs
+	undefined := regs[in.A.Reg].Undef & in.Mask
+	if in.Extra != nil {
+		for _, part := range in.Extra.Args {
+			undefined |= regs[part.Reg].Undef & code.MaskOf(part.Width)
+		}
+	}
+	if undefined != 0 {
+		l.leakUndefined("the result is uninitialised")
+	}
+}
+
+// resolveIndirect is the function that an ifunc's resolver chose at the start.
+func (l *lane) resolveIndirect(ifunc *code.Function) *code.Function {
+	for known := l.state.resolved; known != nil; known = known.rest {
+		if known.head.resolver == ifunc.Resolver {
+			return l.functionAt(known.head.target)
+		}
+	}
+	l.unmodelled("a call of " + ifunc.Name + " before its resolver has run")
+	return nil
 }
 
 // resize passes a value between a caller and a callee that disagree on its type.
@@ -131,8 +169,14 @@ func (l *lane) resume(f *frame) *frame {
 func (l *lane) ret(in *code.Instr) bool {
 	s := l.state
 	f := s.frame
+	if f.body.DefinedResult {
+		l.checkResult(in)
+	}
 	s.memory.PopStack(f.stackDepth)
 	if f.outermost {
+		if function := f.body.Function; function.IsResolver {
+			s.revise().resolved = s.resolved.with(resolution{function, f.get(in.A)})
+		}
 		if s.frame = nil; f.parent != nil {
 			l.resume(f.parent)
 		}

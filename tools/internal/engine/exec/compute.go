@@ -1,8 +1,6 @@
 package exec
 
 import (
-	"math/bits"
-
 	"rules_hunt/tools/internal/engine/code"
 	"rules_hunt/tools/internal/engine/expr"
 	"rules_hunt/tools/internal/engine/memory"
@@ -26,7 +24,14 @@ const symbolicSteps = 8
 func (l *lane) operate(in *code.Instr, a, b, c value) value {
 	width := int(in.Width)
 	l.Charge(symbolicSteps)
+	if a.Undef|b.Undef != 0 && l.Uninit {
+		a, b = l.settleUndefined(in, a, b)
+	}
 	switch in.Op {
+	case code.Freeze:
+		if a.Undef != 0 && l.state.frame.body.NoMemory {
+			l.noteAssumption("unchecked-value", "a no_sanitize function reads uninitialised memory as zeros")
+		}
 	case code.UDiv, code.URem, code.SDiv, code.SRem:
 		l.requireDefined(b)
 		l.require(expr.Ne(b.Term(width), expr.Const(0, width)), "div", "divide by zero")
@@ -35,26 +40,25 @@ func (l *lane) operate(in *code.Instr, a, b, c value) value {
 		}
 	case code.Shl, code.LShr, code.AShr:
 		inRange := expr.Ult(b.Term(width), expr.Const(uint64(width), width))
-		if !l.state.frame.body.Optimized && b.Undef == 0 {
+		switch body := l.state.frame.body; {
+		case body.Sanitized || l.state.survived != nil: // UBSan has had its say, and the processor takes the low bits
+			if !l.Decide(inRange) {
+				b = memory.Partly(expr.URem(b.Term(width), expr.Const(uint64(width), width)), b.Undef)
+			}
+		case !body.Optimized && b.Undef == 0:
 			l.require(inRange, "overshift", "overshift error")
-		} else if !l.Decide(inRange) {
+		case !l.Decide(inRange):
 			return memory.Undefined // poison, which is an error only if it is used
 		}
 	case code.Select:
 		if a.Expr != nil && a.Undef == 0 && (b.Undef^c.Undef)&in.Mask != 0 {
 			a = value{Bits: boolBit(l.Decide(a.Term(1)))}
 		}
-	case code.And, code.Or:
-		// Whether "defined && undefined" is defined depends on its first operand.
-		if width == 1 && a.Undef != 0 {
-			a, b = b, a
-		}
-		if width == 1 && a.Undef == 0 && b.Undef != 0 {
-			a = value{Bits: boolBit(l.Decide(a.Term(1)))}
-		}
 	case code.Offset:
-		if a.Expr == nil && b.Expr == nil && !l.state.memory.Find(a.Bits).Live() {
-			return value{Bits: a.Bits + uint64(signed(b.Bits, in))*in.C.K}
+		if a.Expr == nil && b.Expr == nil {
+			if moved := a.Bits + uint64(signed(b.Bits, in))*in.C.K; !l.state.memory.Find(a.Bits).Live() || l.state.mayReach(a.Bits, moved) {
+				return value{Bits: moved}
+			}
 		}
 	case code.Apply:
 		if !hasTerms(in) {
@@ -122,10 +126,10 @@ func derivedPointer(address *expr.Expr, base value) value {
 
 func selectValue(condition, then, otherwise value, width int) value {
 	switch {
-	case condition.Undef != 0:
-		return value{Expr: then.Term(width), Undef: expr.Mask(min(width, 64))}
 	case condition.Expr == nil && condition.Bits != 0 || then.Same(otherwise):
 		return then
+	case condition.Undef != 0:
+		return value{Expr: then.Term(width), Undef: expr.Mask(min(width, 64))}
 	case condition.Expr == nil:
 		return otherwise
 	}
@@ -136,74 +140,10 @@ func selectValue(condition, then, otherwise value, width int) value {
 	return chosen
 }
 
-// undefinedBits says which bits of a result an undefined operand bit can change. It is exact for
-// the masks and shifts of bit-fields, and errs toward undefined elsewhere.
-func undefinedBits(in *code.Instr, a, b value) uint64 {
-	const all = ^uint64(0)
-	if in.Width > 64 || in.From > 64 {
-		return all
-	}
-	undef := (a.Undef | b.Undef) & in.Mask
-	facts := func(v value) *expr.Facts { return v.Term(int(in.Width)).Facts() }
-	switch in.Op {
-	case code.Trunc, code.Xor:
-		return undef
-	case code.ZExt:
-		return a.Undef & code.MaskOf(in.From)
-	case code.SExt:
-		return uint64(signed(a.Undef, in))
-	case code.And:
-		return undef &^ (facts(a).Zeros &^ a.Undef) &^ (facts(b).Zeros &^ b.Undef)
-	case code.Or:
-		return undef &^ (facts(a).Ones &^ a.Undef) &^ (facts(b).Ones &^ b.Undef)
-	case code.Add, code.Sub, code.Mul:
-		return all << bits.TrailingZeros64(undef)
-	case code.Shl, code.LShr, code.AShr:
-		if b.Expr == nil {
-			return binaryOps[in.Op](expr.Const(undef, int(in.Width)), b.Term(int(in.Width))).Value()
-		}
-	case code.Apply:
-		if in.Func == code.ByteSwap || in.Func == code.BitReverse {
-			return applyTerms(in, expr.Const(undef, int(in.Width)), nil, nil).Value()
-		}
-	default:
-		if in.Op.IsComparison() && comparisonIsDefined(in.Op, a, b, int(in.Width)) {
-			return 0
-		}
-	}
-	return all
-}
-
-// comparisonIsDefined says whether the defined bits alone settle a comparison.
-func comparisonIsDefined(op code.Op, a, b value, width int) bool {
-	if a.Undef|b.Undef == 0 {
-		return true
-	}
-	if width > 64 {
-		return false
-	}
-	x, y := a.Term(width).Facts(), b.Term(width).Facts()
-	if op == code.Eq || op == code.Ne {
-		return (x.Ones&y.Zeros|x.Zeros&y.Ones)&^(a.Undef|b.Undef) != 0
-	}
-	// Compare at the extremes that the undefined bits allow.
-	var flip uint64
-	if op == code.Slt || op == code.Sle {
-		flip, op = 1<<(width-1), op-code.Slt+code.Ult
-	}
-	extremes := func(v value) (lo, hi *expr.Expr) {
-		term := expr.Xor(v.Term(width), expr.Const(flip, width))
-		return expr.And(term, expr.Const(^v.Undef, width)), expr.Or(term, expr.Const(v.Undef, width))
-	}
-	aLow, aHigh := extremes(a)
-	bLow, bHigh := extremes(b)
-	return expr.Same(binaryOps[op](aLow, bHigh), binaryOps[op](aHigh, bLow))
-}
-
 // condition is the comparison of a Branch or Check. It is false if that is undefined.
 func condition(in *code.Instr, a, b value) (*expr.Expr, bool) {
 	width := int(in.Width)
-	defined := comparisonIsDefined(in.Cmp, a, b, width)
+	defined := expr.Same(comparisonIsDefined(in.Cmp, a, b, width), expr.True)
 	if width == 1 && in.Cmp == code.Ne && b == (value{}) {
 		return a.Term(1), defined
 	}

@@ -84,14 +84,14 @@ func New(program *load.Program, options Options) (*Engine, error) {
 
 func (e *Engine) prepareRoot(entry *code.Function) {
 	space := memory.NewSpace()
-	space.Allocate(memory.Request{Kind: memory.Constant, Size: e.program.CodeSize(), Zeroed: true})
-	space.Allocate(memory.Request{Kind: memory.Constant}) // for block addresses
 	add := func(request memory.Request, content []byte) uint64 {
 		request.Zeroed = true
 		object := space.Allocate(request)
 		space.WriteBytes(object, 0, content)
 		return object.Base
 	}
+	add(memory.Request{Kind: memory.Constant, Size: uint64(len(e.program.Code))}, e.program.Code)
+	add(memory.Request{Kind: memory.Constant}, nil) // for block addresses
 	for _, global := range e.program.Globals {
 		request := memory.Request{Kind: memory.Global, Size: global.Size, Name: global.Name}
 		if global.Missing {

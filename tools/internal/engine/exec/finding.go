@@ -17,6 +17,8 @@ type violation struct {
 	path   *solver.Path
 	fatal  bool // no input passes, so the path ends
 	prefer []term
+	access access // what the inputs do to memory
+	ahead  bool   // that is the access which the check guards
 }
 
 // violation narrows the current path to the inputs that pass a check, and returns the others, if any.
@@ -63,17 +65,21 @@ func (l *lane) requireDefined(v value) {
 }
 
 func (l *lane) failUninit() {
-	if l.Uninit {
-		l.fail("uninit", "use of an uninitialised value")
+	if l.Uninit && !l.passesOver(uninitKind, l.state.stack(maxStack)) {
+		l.fail(uninitKind, "use of an uninitialised value")
 	}
 }
 
 // report records an error at a site of the current function. If it is fatal, report does not return.
 func (l *lane) report(failing *violation, fault code.Fault, at int32) {
-	stack := l.state.stack(maxStack)
-	stack[0].index = at
-	l.recordError(failing, fault, stack)
-	if l.partial++; failing.fatal {
+	switch stack := l.stackAt(at); {
+	case l.passesOver(fault.Kind, stack):
+		l.passOver(failing, fault.Kind)
+	case !l.isConsequence(fault.Kind, stack):
+		l.recordError(failing, fault, stack)
+		l.partial++
+	}
+	if failing.fatal {
 		l.leave()
 	}
 }
@@ -107,7 +113,9 @@ func (l *lane) complete() {
 	if l.Leaks && l.reportLeaks(l.unreachable()) {
 		return
 	}
-	if l.completed++; s.coveredNew || !l.OnlyCoveringNew {
+	// A path that has survived an error was counted then. Its input is of use only for the code that it reached.
+	clean := s.survived == nil
+	if l.completed += boolBit(clean); s.coveredNew || clean && !l.OnlyCoveringNew {
 		l.tests = append(l.tests, pendingTest{test: &Test{Input: l.witness(s.path, nil, false)}})
 	}
 }
@@ -178,7 +186,7 @@ func (l *lane) recordError(failing *violation, fault code.Fault, stack []site) {
 	}
 	l.errors[key] = group.with(size)
 	test := &Test{Input: l.witness(failing.path, failing.prefer, true), Ending: outcome.Ending(fault.Kind), Message: fault.Message, Stack: l.locate(stack)}
-	test.Branches = l.branches(&test.Input)
+	test.Branches, test.Access = l.branches(&test.Input), l.describe(failing, &test.Input)
 	pending := pendingTest{test: test, key: key, size: size}
 	if group.tests == 0 && l.publishes() {
 		// The round may never end, if the solver hangs or crashes.
@@ -194,7 +202,8 @@ func isStreamLength(name string, size int) bool {
 	return size == 4 && (strings.HasSuffix(name, ktest.LengthSuffix) || strings.HasPrefix(name, "file.len:"))
 }
 
-// inputSize ranks the paths to one error without a search: by the lengths that they need, then by forks.
+// inputSize ranks the paths to one error without a search: those that meet no other error first,
+// then by the lengths that they need, then by forks.
 func (l *lane) inputSize(path *solver.Path) uint64 {
 	var total uint64
 	for inputs := l.state.inputs; inputs != nil; inputs = inputs.rest {
@@ -207,7 +216,7 @@ func (l *lane) inputSize(path *solver.Path) uint64 {
 			total += least
 		}
 	}
-	return total<<24 + uint64(min(l.state.depth, 1<<24-1))
+	return boolBit(l.state.survived != nil)<<62 + total<<24 + uint64(min(l.state.depth, 1<<24-1))
 }
 
 func (e *Engine) locate(stack []site) (positions []load.Position) {
@@ -249,10 +258,7 @@ func (l *lane) modelInput(s *state, path *solver.Path) ktest.Test {
 const maxBranches = 2000
 
 func (l *lane) branches(input *ktest.Test) []Branch {
-	chosen := solver.Root()
-	for _, object := range input.Objects {
-		chosen, _ = chosen.NewBytes(len(object.Bytes), object.Bytes)
-	}
+	chosen := pathOf(input)
 	var branches []Branch
 	for forks := l.state.forks; forks != nil && len(branches) < maxBranches; forks = forks.rest {
 		at := forks.head.site

@@ -211,8 +211,9 @@ func target(branch *code.Instr, taken bool) int32 {
 
 func (l *lane) definedCondition(in *code.Instr) term {
 	l.Charge(symbolicSteps)
-	test, defined := l.test(in, l.state.frame)
-	if !defined {
+	f := l.state.frame
+	test, defined := l.test(in, f)
+	if !defined && l.Uninit && !l.Decide(comparisonIsDefined(in.Cmp, f.get(in.A), f.get(in.B), int(in.Width))) {
 		l.failUninit()
 	}
 	return test
@@ -262,7 +263,9 @@ func addWay(ways []way, guard term, pc int32) []way {
 }
 
 func (l *lane) check(in *code.Instr) {
-	if failing := l.violation(l.definedCondition(in)); failing != nil {
+	if in.Extra.Fault.Recoverable {
+		l.checkAndGoOn(in)
+	} else if failing := l.violation(l.definedCondition(in)); failing != nil {
 		l.reportFault(in, in.Else, failing)
 	}
 }
@@ -293,7 +296,7 @@ func (l *lane) reportFault(in *code.Instr, at int32, failing *violation) {
 		} else if sides := l.split(failing.path, isZero); sides.True == nil {
 			fault = other
 		} else if failing.path = sides.True; sides.False != nil {
-			l.report(&violation{path: sides.False}, other, at)
+			l.report(&violation{path: sides.False, ahead: failing.ahead}, other, at)
 		}
 	}
 	l.report(failing, fault, at)

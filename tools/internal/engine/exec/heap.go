@@ -2,14 +2,15 @@ package exec
 
 import (
 	"math"
-	"slices"
 
 	"rules_hunt/tools/internal/engine/code"
 	"rules_hunt/tools/internal/engine/expr"
 	"rules_hunt/tools/internal/engine/memory"
+	"rules_hunt/tools/internal/outcome"
 )
 
 func (l *lane) newObject(request memory.Request) *memory.Object {
+	request.Declared = l.state.frame.site().inMemory()
 	object := l.state.memory.Allocate(request)
 	if object == nil {
 		l.abandon(lossObjects)
@@ -69,23 +70,8 @@ func (l *lane) affordable(size value) bool {
 // allocate makes a heap block of an affordable size.
 func (l *lane) allocate(size value, zeroed bool) *memory.Object {
 	request := l.sized(memory.Heap, size, memory.MaxSize)
-	if request.Zeroed = zeroed; l.Leaks {
-		request.Origin = l.noteOrigin()
-	}
+	request.Zeroed, request.Block = zeroed, &memory.Block{Allocated: l.trace(), Kept: l.state.keepingBlocks > 0}
 	return l.newObject(request)
-}
-
-// noteOrigin returns the number of the current stack among the state's allocation stacks.
-func (l *lane) noteOrigin() int32 {
-	s, stack := l.state, l.state.stack(maxStack)
-	const recent = 64
-	for i, known := 0, s.origins; i < recent && known != nil; i, known = i+1, known.rest {
-		if slices.Equal(known.head, stack) {
-			return int32(known.size - 1)
-		}
-	}
-	s.revise().origins = s.origins.with(stack)
-	return int32(s.origins.size - 1)
 }
 
 func (l *lane) malloc(size value, zeroed bool) value {
@@ -110,39 +96,36 @@ func (l *lane) calloc(count, size value) value {
 // block is the heap object that a pointer given to free or realloc starts, or nil for null.
 func (l *lane) block(pointer value) *memory.Object {
 	l.requireDefined(pointer)
-	origin := pointer.Bits
-	if pointer.Expr != nil && origin == 0 && !l.Decide(expr.Eq(pointer.Term(64), expr.Const(0, 64))) {
-		origin = l.chooseRegion(pointer.Term(64))
-	}
-	if origin == 0 {
+	if pointer.Bits == 0 && l.Decide(expr.Eq(pointer.Term(64), expr.Const(0, 64))) {
 		return nil
 	}
 	const invalid = "memory error: invalid pointer: free"
-	object := l.state.memory.Find(origin)
+	freeing := access{kind: outcome.Free, pointer: l.withOrigin(pointer)}
+	object := l.state.memory.Find(freeing.pointer.Bits)
 	switch {
 	case object == nil:
-		l.fail("ptr", invalid)
+		l.forbid(freeing, memoryKind, invalid)
 	case object.Kind == memory.Freed:
-		l.fail("ptr", "memory error: double free")
+		l.forbid(freeing, memoryKind, "memory error: double free")
 	case pointer != value{Bits: object.Base}:
-		l.require(expr.Eq(pointer.Term(64), expr.Const(object.Base, 64)), "ptr", invalid)
+		l.allow(freeing, expr.Eq(pointer.Term(64), expr.Const(object.Base, 64)), memoryKind, invalid)
 	}
 	if object.Kind.IsLocal() {
-		l.fail("free", "free of alloca")
+		l.forbid(freeing, "free", "free of alloca")
 	} else if object.Kind != memory.Heap {
-		l.fail("free", "free of global")
+		l.forbid(freeing, "free", "free of global")
 	}
 	return object
 }
 
 func (l *lane) free(pointer value) {
-	if object := l.block(pointer); object != nil {
-		l.state.memory.Free(object)
+	if object := l.ownedBlock(pointer, memory.Malloc); object != nil {
+		l.state.memory.Free(object, l.trace())
 	}
 }
 
 func (l *lane) realloc(pointer, size value) value {
-	old := l.block(pointer)
+	old := l.ownedBlock(pointer, memory.Malloc)
 	if old == nil {
 		return l.malloc(size, false)
 	}
@@ -159,53 +142,6 @@ func (l *lane) realloc(pointer, size value) value {
 		l.copyPlaces(place{object: moved}, place{object: old}, l.length(kept))
 		result.Bits = moved.Base
 	}
-	l.state.memory.Free(old)
+	l.state.memory.Free(old, l.trace())
 	return result
-}
-
-const leakKind = "leak"
-
-// unreachable lists the blocks that the program has lost, as LeakSanitizer would at exit.
-func (l *lane) unreachable() []*memory.Object {
-	s := l.state
-	if !s.memory.HasBlocks() {
-		return nil
-	}
-	var roots []value
-	for f := s.frame; f != nil; f = f.parent {
-		roots = append(roots, f.regs...)
-	}
-	return s.memory.Unreachable(roots, func(e term) uint64 { return l.solver.Eval(s.path, e) })
-}
-
-// reportLeaks counts the path as ending in an error for each stack that allocated one of the blocks, if any did.
-func (l *lane) reportLeaks(blocks []*memory.Object) bool {
-	if len(blocks) == 0 {
-		return false
-	}
-	stacks := l.state.origins.items()
-	for _, block := range blocks {
-		if stack := stacks[block.Origin]; stack != nil {
-			l.recordError(&violation{path: l.state.path}, code.Fault{Kind: leakKind, Message: "memory leak"}, stack)
-			stacks[block.Origin] = nil
-		}
-	}
-	l.partial++
-	return true
-}
-
-// reportLiveBlocks ends the path if any heap block is unfreed, reachable or not.
-func (l *lane) reportLiveBlocks() {
-	var blocks []*memory.Object
-	stacks := l.state.origins.items()
-	// The libc model keeps its own blocks to the end, as the real one does.
-	inModel := func(call site) bool { return call.function.Name == "hunt_private" }
-	l.state.memory.Each(func(o *memory.Object) {
-		if l.Leaks && o.Kind == memory.Heap && !slices.ContainsFunc(stacks[o.Origin], inModel) {
-			blocks = append(blocks, o)
-		}
-	})
-	if l.reportLeaks(blocks) {
-		l.leave()
-	}
 }

@@ -37,6 +37,7 @@ func (l *lane) interpret() (ended bool) {
 				switch {
 				case in.Fast == code.Move:
 					*register(regs, in.Dst) = *a
+				case in.Fast == code.Expose && a.Bits != 0 && memory.SameRegion(a.Bits, b.Bits):
 				case l.unbox(a) || l.unbox(b):
 					continue
 				case !l.shortcut(f, in):
@@ -77,6 +78,12 @@ func (l *lane) interpret() (ended bool) {
 				goto enter
 			case code.Check:
 				if !holds(in, x, y) {
+					break fast
+				}
+				pc++
+				continue
+			case code.Expose:
+				if !memory.SameRegion(x, y) {
 					break fast
 				}
 				pc++
@@ -290,9 +297,19 @@ func (l *lane) step(in *code.Instr) {
 	case code.Fail:
 		l.failWith(in)
 	case code.Load:
-		f.regs[in.Dst] = l.load(l.address(f, in), int(in.Width))
+		if f.body.NoAddress {
+			f.regs[in.Dst] = l.loadUnchecked(l.address(f, in), int(in.Width))
+		} else {
+			f.regs[in.Dst] = l.load(l.address(f, in), int(in.Width))
+		}
 	case code.Store:
-		l.store(l.address(f, in), int(in.Width), f.get(in.B))
+		if f.body.NoAddress {
+			l.storeUnchecked(l.address(f, in), int(in.Width), f.get(in.B))
+		} else {
+			l.store(l.address(f, in), int(in.Width), f.get(in.B))
+		}
+	case code.Expose:
+		l.expose(f.get(in.A), f.get(in.B))
 	case code.Alloca:
 		f.regs[in.Dst] = l.alloca(f.get(in.A), in.C.K)
 	case code.StackSave:

@@ -165,6 +165,8 @@ func (l *lane) harmless(in *code.Instr, f *frame) (value, bool) {
 			return value{}, false
 		}
 		return l.state.memory.Peek(a.Bits, uint64(in.Width)/8)
+	case code.Expose:
+		return value{}, a.Bits != 0 && memory.SameRegion(a.Bits, b.Bits)
 	case code.Shl, code.LShr, code.AShr:
 		safe = in.Width <= 64 && b.Term(int(in.Width)).Facts().UMax < uint64(in.Width)
 	case code.UDiv, code.URem, code.SDiv, code.SRem:

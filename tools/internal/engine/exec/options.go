@@ -30,7 +30,8 @@ type Options struct {
 	Merge        bool // join the sides of short branches without side effects
 	Uninit       bool // report decisions that depend on uninitialised memory
 	Leaks        bool
-	SilentAssume bool // a klee_assume that cannot hold ends its path without an error
+	PassOver     []Spot // errors to go past without a report
+	SilentAssume bool   // a klee_assume that cannot hold ends its path without an error
 
 	MaxSteps  uint64
 	MaxDepth  int    // forks on one path

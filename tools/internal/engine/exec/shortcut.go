@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"rules_hunt/tools/internal/engine/code"
+	"rules_hunt/tools/internal/engine/expr"
 	"rules_hunt/tools/internal/engine/memory"
 	"rules_hunt/tools/internal/engine/solver"
 )
@@ -12,6 +13,7 @@ import (
 type worker struct {
 	solver *solver.Solver
 	recent [1 << recentBits]recentResult
+	traces map[expr.Hash]*memory.Trace
 }
 
 const recentBits = 11

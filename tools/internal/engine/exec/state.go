@@ -34,12 +34,17 @@ type history struct {
 	inputs  *list[solver.Object]
 	prefer  *list[*expr.Expr]
 	jumps   *list[jumpTarget]
-	origins *list[[]site] // the stacks of allocations, under Options.Leaks
-	startup *list[call]   // what is left of the constructors and the entry point
+	startup *list[call] // what is left of the constructors and the entry point
 	atExit  *list[call]
 	fixed   *list[fixedObject]
 	jumpIDs uint64
 	exceptions
+
+	survived      *list[survived]
+	exposed       *list[uint64] // the objects whose addresses the program has learnt
+	resolved      *list[resolution]
+	keepingBlocks int  // while it is positive, new blocks are no leaks
+	leaksChecked  bool // the program has asked for the last leak check
 }
 
 // revise returns the state's history, ready to be changed.
@@ -89,6 +94,12 @@ type fork struct {
 type call struct {
 	function  *code.Function
 	arguments []value
+}
+
+// A resolution is what the resolver of an ifunc returned.
+type resolution struct {
+	resolver *code.Function
+	target   value
 }
 
 type frame struct {

@@ -50,6 +50,7 @@ func (m *metadata) FunctionName() string {
 
 // The records of the metadata block.
 const (
+	metadataValue, metadataTuple                                          = 2, 3
 	metadataName, metadataKind, metadataLocation, metadataNamedNode       = 4, 6, 7, 10
 	metadataFile, metadataSubprogram, metadataBlock, metadataBlockFile    = 16, 21, 22, 23
 	metadataStrings, metadataOfGlobal, metadataIndexOffset, metadataIndex = 35, 36, 38, 39
@@ -71,6 +72,12 @@ func (r *reader) readMetadata(record *bitstream.Record) {
 		for range f[0] {
 			length := lengths.Variable(6)
 			r.metadata.define().text, rest = rest[:length], rest[length:]
+		}
+	case metadataValue:
+		r.wrapped[r.metadata.define()] = r.values.at(f[1])
+	case metadataTuple:
+		if tuple := r.metadata.define(); len(f) == 2 {
+			r.pairs[tuple] = [2]*metadata{r.optional(f[0]), r.optional(f[1])}
 		}
 	case metadataLocation:
 		*r.metadata.define() = metadata{line: int32(f[1]), column: int32(f[2]), scope: r.metadata.at(f[3]), inlinedAt: r.optional(f[4])}

@@ -16,6 +16,7 @@ import (
 // A Module is a parsed .ll or .bc file.
 type Module struct {
 	functions, globals []Value
+	indirect           []Value
 	layout             string
 }
 
@@ -52,6 +53,9 @@ func isForeign(part string) bool {
 
 // Functions yields definitions and declarations.
 func (m *Module) Functions() iter.Seq[Value] { return slices.Values(m.functions) }
+
+// IndirectFunctions yields the ifuncs.
+func (m *Module) IndirectFunctions() iter.Seq[Value] { return slices.Values(m.indirect) }
 
 // Globals yields the global variables.
 func (m *Module) Globals() iter.Seq[Value] { return slices.Values(m.globals) }

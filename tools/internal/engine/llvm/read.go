@@ -3,7 +3,6 @@ package llvm
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,6 +19,7 @@ const (
 const (
 	moduleBlock, attributeListBlock, attributeGroupBlock, constantBlock = 8, 9, 10, 11
 	functionBlock, identityBlock, metadataBlockID, attachmentBlock      = 12, 13, 15, 16
+	labelBlock                                                          = 14
 	typeBlock, stringBlock                                              = 17, 23
 )
 
@@ -79,6 +79,9 @@ type reader struct {
 	bodies   []Value // the defined functions whose blocks are still to come
 	names    []name
 	made     []Value // the values whose operands have yet to be told of their use
+	sections []string
+	wrapped  map[*metadata]Value        // the metadata that holds a constant
+	pairs    map[*metadata][2]*metadata // the tuples of two
 }
 
 // name is a range of the string table, which comes last.
@@ -104,6 +107,7 @@ func readBitcode(data []byte) (m *Module, err error) {
 		}
 	}()
 	r := &reader{types: typeTable{shared: map[typeKey]Type{}}, groups: map[uint64]attributes{}, lists: []*attributes{{}}}
+	r.wrapped, r.pairs = map[*metadata]Value{}, map[*metadata][2]*metadata{}
 	r.values.limit, r.metadata.limit = 8*uint64(len(data)), 8*uint64(len(data))
 	var seen []uint64
 	bitstream.New(data[len(magic):]).Blocks(func(b bitstream.Block) {
@@ -175,7 +179,7 @@ func (r *reader) noteUses() {
 }
 
 // The records of the module block.
-const moduleLayout, moduleVariable, moduleFunction, moduleAlias, moduleResolver = 3, 7, 8, 14, 15
+const moduleLayout, moduleSection, moduleVariable, moduleFunction, moduleAlias, moduleResolver = 3, 5, 7, 8, 14, 18
 
 func (r *reader) readGlobal(record *bitstream.Record) {
 	const externalWeak = 7
@@ -183,6 +187,9 @@ func (r *reader) readGlobal(record *bitstream.Record) {
 	switch record.Code {
 	case moduleLayout:
 		r.module.layout = text(f)
+		return
+	case moduleSection:
+		r.sections = append(r.sections, text(f))
 		return
 	case moduleVariable, moduleFunction, moduleAlias, moduleResolver:
 	default:
@@ -197,6 +204,9 @@ func (r *reader) readGlobal(record *bitstream.Record) {
 		if f[4] != 0 {
 			v.operands = []Value{r.values.at(f[4] - 1)}
 		}
+		if v.number = f[6]; f[7] != 0 {
+			v.symbol.section = r.sections[f[7]-1]
+		}
 		r.module.globals = append(r.module.globals, v)
 	case moduleFunction:
 		v.kind, v.attributes, *v.symbol = FunctionValue, r.lists[f[6]], symbol{declaration: f[4] != 0, weak: f[5] == externalWeak}
@@ -206,42 +216,10 @@ func (r *reader) readGlobal(record *bitstream.Record) {
 		r.module.functions = append(r.module.functions, v)
 	case moduleAlias:
 		v.kind, v.operands = AliasValue, []Value{r.values.at(f[4])}
+	case moduleResolver:
+		v.kind, v.operands = IndirectFunctionValue, []Value{r.values.at(f[4])}
+		r.module.indirect = append(r.module.indirect, v)
 	}
 }
 
 func (r *reader) pointer() Type { return r.types.scalar(PointerType, 64) }
-
-// The forms of attribute that come before all others in a group, and the two keys that matter.
-const (
-	flagAttribute, numberAttribute, bareTypeAttribute, typeAttribute = 0, 1, 5, 6
-	byValueKey, noInlineKey                                          = 3, 14
-)
-
-func (r *reader) readAttributeGroup(record *bitstream.Record) {
-	var group attributes
-	param := int(record.Fields[1]) - 1
-	for f := record.Fields[2:]; len(f) > 0; {
-		switch f[0] {
-		case flagAttribute, bareTypeAttribute:
-			group.noInline = group.noInline || f[1] == noInlineKey
-			f = f[2:]
-		case numberAttribute, typeAttribute:
-			if f[1] == byValueKey {
-				group.byValue = map[int]Type{param: r.types.numbered[f[2]]}
-			}
-			f = f[3:]
-		default:
-			f = nil
-		}
-	}
-	r.groups[record.Fields[0]] = group
-}
-
-func (r *reader) readAttributeList(record *bitstream.Record) {
-	list := &attributes{byValue: map[int]Type{}}
-	for _, number := range record.Fields {
-		list.noInline = list.noInline || r.groups[number].noInline
-		maps.Copy(list.byValue, r.groups[number].byValue)
-	}
-	r.lists = append(r.lists, list)
-}

@@ -80,7 +80,7 @@ func (r *reader) readConstant(v Value, code uint64, f []uint64) {
 	case constantLabel:
 		v.kind, v.operands, v.number = BlockAddressValue, r.absolute(f[1]), f[2]
 	case constantAssembly:
-		v.kind, v.symbol = InlineAsmValue, &symbol{name: text(f[3:][:f[2]])}
+		v.kind, v.symbol = InlineAsmValue, &symbol{name: text(f[3:][:f[2]]), constraints: text(f[4+f[2]:])}
 	default:
 		v.kind = OtherValue
 	}

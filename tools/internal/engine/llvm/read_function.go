@@ -36,6 +36,8 @@ func (r *reader) readFunction(b bitstream.Block, function Value) {
 			r.readConstants(inner)
 		case metadataBlockID:
 			inner.Read(r.readMetadata, nil)
+		case labelBlock:
+			inner.Read(body.readLabel, nil)
 		case attachmentBlock:
 			inner.Read(body.readAttachment, nil)
 		}
@@ -48,12 +50,34 @@ func (r *reader) readFunction(b bitstream.Block, function Value) {
 	r.metadata.forget(nodes)
 }
 
-// readAttachment finds the function's scope. An instruction's attachments have one field more.
+func (b *bodyReader) readLabel(record *bitstream.Record) {
+	const valueLabel = 1
+	if record.Code != valueLabel {
+		return
+	}
+	if b.function.symbol.labels == nil {
+		b.function.symbol.labels = map[Value]string{}
+	}
+	b.function.symbol.labels[b.values.at(record.Fields[0])] = text(record.Fields[1:])
+}
+
+// readAttachment reads the metadata of the function, or of the instruction that an odd first field names.
 func (b *bodyReader) readAttachment(record *bitstream.Record) {
-	const debugKind = 0
-	for f := record.Fields; len(f) > 0 && len(f)%2 == 0; f = f[2:] {
-		if f[0] == debugKind {
-			b.function.symbol.subprogram = b.metadata.at(f[1])
+	const debugKind, noSanitizeKind, signatureKind = 0, 31, 32
+	f, owner := record.Fields, b.function
+	if len(f)%2 == 1 {
+		f, owner = f[1:], b.all[f[0]]
+	}
+	for ; len(f) > 0; f = f[2:] {
+		switch f[0] {
+		case debugKind:
+			owner.symbol.subprogram = b.metadata.at(f[1])
+		case noSanitizeKind:
+			owner.forChecks = true
+		case signatureKind:
+			for _, word := range b.pairs[b.metadata.at(f[1])] {
+				owner.symbol.signature = append(owner.symbol.signature, uint32(b.wrapped[word].number))
+			}
 		}
 	}
 }
@@ -253,6 +277,7 @@ func (b *bodyReader) phi() Type {
 func (b *bodyReader) alloca() Type {
 	b.next.subject = b.typeField()
 	b.found = append(b.found, b.values.at(b.fields[1]))
+	b.next.number = b.fields[2]&31 | b.fields[2]>>8&7<<5
 	return b.pointer()
 }
 

@@ -49,7 +49,7 @@ func TestBitcodeNeedsNoLibrary(t *testing.T) {
 		fmt.Sprint(pair.offsets, pair.Size(), globals["tight"].ContentType().Size()):       "[0 16 32 48] 64 5",
 		fmt.Sprint(globals["inside"].Initializer().operands):                               "[record i64 0 i32 2]",
 		fmt.Sprint(globals["absent"].IsExternalWeak(), globals["wide"].IsReadOnly()):       "true false",
-		fmt.Sprint(count.NoInline(), count.ByValue(0) == pair, count.ByValue(1) == nil):    "true true true",
+		fmt.Sprint(count.Has(NoInline), count.ByValue(0) == pair, count.ByValue(1) == nil): "true true true",
 		fmt.Sprint(loop, twice.Operand(0) == loop[1], loop[0].Operand(1) == loop[1]):       "[phi add icmp br] true true",
 		fmt.Sprintln(at.Scope().File(), at.Scope().FunctionName(), at.Line(), at.Column()): "count.c twice 2 5\n",
 		fmt.Sprint(at.InlinedAt().Line(), count.Subprogram().Line()):                       "9 7",

@@ -20,6 +20,7 @@ type blockNode struct{ instructions []Value }
 type valueNode struct {
 	kind       ValueKind
 	opcode     Opcode
+	forChecks  bool
 	typ        Type
 	subject    Type    // what is allocated, indexed, called or held by a global
 	operands   []Value // in LLVM's order, with nil for a block
@@ -38,6 +39,9 @@ type symbol struct {
 	declaration, weak, readOnly bool
 	params                      []Value
 	subprogram                  Scope
+	section, constraints        string
+	labels                      map[Value]string
+	signature                   []uint32
 }
 
 // ValueKind tells values apart.
@@ -49,6 +53,7 @@ const (
 	OtherValue
 	FunctionValue
 	AliasValue
+	IndirectFunctionValue
 	GlobalValue
 	BlockAddressValue
 	ExpressionValue
@@ -242,8 +247,22 @@ func (v *valueNode) IsReadOnly() bool        { return v.symbol.readOnly }
 func (v *valueNode) ContentType() Type       { return v.subject }
 func (v *valueNode) Initializer() Value      { return v.operands[0] }
 func (v *valueNode) Aliasee() Value          { return v.operands[0] }
+func (v *valueNode) Resolver() Value         { return v.operands[0] }
+func (v *valueNode) Section() string         { return v.symbol.section }
 func (v *valueNode) Params() iter.Seq[Value] { return slices.Values(v.symbol.params) }
 func (v *valueNode) Blocks() iter.Seq[Block] { return slices.Values(v.blocks) }
+
+// Signature is the words that UBSan expects just before a function, which name its type.
+func (v *valueNode) Signature() []uint32 { return v.symbol.signature }
+
+// ForChecks says whether an instruction is part of a sanitizer's check, and not of the program.
+func (v *valueNode) ForChecks() bool { return v.forChecks }
+
+// Label is the name of one of a function's parameters or instructions, if the compiler kept it.
+func (v *valueNode) Label(local Value) string { return v.symbol.labels[local] }
+
+// Align is the alignment in bytes that an alloca or a global variable states, or zero.
+func (v *valueNode) Align() uint64 { return 1 << v.number >> 1 }
 
 // Addressed gives the function and block that a block address names.
 func (v *valueNode) Addressed() (Value, Block) { return v.operands[0], v.operands[0].blocks[v.number] }
@@ -263,6 +282,7 @@ func (v *valueNode) CalleeType() Type          { return v.subject }
 func (v *valueNode) NumArguments() int         { return len(v.operands) - 1 }
 func (v *valueNode) AtomicOperation() int      { return int(v.number) }
 func (v *valueNode) Assembly() string          { return v.symbol.name }
+func (v *valueNode) Constraints() string       { return v.symbol.constraints }
 
 // ShuffleLane is the source of lane i of a shufflevector, or -1 for poison.
 func (v *valueNode) ShuffleLane(i int) int {
@@ -274,15 +294,3 @@ func (v *valueNode) ShuffleLane(i int) int {
 
 // Indices is the path of an extractvalue or insertvalue.
 func (v *valueNode) Indices() []uint64 { return v.words }
-
-// attributes are those of a function or call that the engine heeds.
-type attributes struct {
-	noInline bool
-	byValue  map[int]Type // by parameter
-}
-
-// NoInline says whether a function has that attribute.
-func (v *valueNode) NoInline() bool { return v.attributes.noInline }
-
-// ByValue is the type that parameter or argument i passes a copy of, or nil.
-func (v *valueNode) ByValue(i int) Type { return v.attributes.byValue[i] }

@@ -17,6 +17,7 @@ func (d *decoder) alloca(v llvm.Value) {
 		Op: code.Alloca, Width: 64,
 		A: d.resize(d.scalar(count), d.widthOf(count), 64), C: code.Literal(v.AllocatedType().Size()),
 	}))
+	d.trustLocal(d.scalar(v))
 }
 
 func (d *decoder) undefineVariable(alloca llvm.Value) {
@@ -27,9 +28,10 @@ func (d *decoder) load(v llvm.Value) {
 	pointer := v.Operand(0)
 	if variable := d.variables[pointer]; variable != nil {
 		d.define(v, variable...)
-		return
+	} else {
+		d.define(v, d.read(d.scalar(pointer), d.shapeOf(v))...)
 	}
-	d.define(v, d.read(d.scalar(pointer), d.shapeOf(v))...)
+	d.trusted(d.shapeOf(v), d.results(v))
 }
 
 func (d *decoder) store(v llvm.Value) {

@@ -144,7 +144,7 @@ func (p *Program) constant(v llvm.Value) uint64 {
 		return v.Uint()
 	case llvm.NullValue, llvm.UndefValue, llvm.PoisonValue:
 		return 0
-	case llvm.GlobalValue, llvm.FunctionValue:
+	case llvm.GlobalValue, llvm.FunctionValue, llvm.IndirectFunctionValue:
 		return p.addresses[v]
 	case llvm.AliasValue:
 		return p.constant(v.Aliasee())

@@ -18,15 +18,14 @@ type decoder struct {
 	values    map[llvm.Value][]code.Operand
 	incoming  map[llvm.Value][]code.Operand // where a phi's predecessors leave its value
 	variables map[llvm.Value][]code.Operand // the allocas that live in registers
+	numeric   map[llvm.Value]bool           // the addresses that the function computes with
+	checks    code.Checks
 	frameSize uint64
 
 	current llvm.Block
 	block   *code.Block
 	site    int32
 }
-
-// callOverhead is the return address and the saved frame pointer.
-const callOverhead = 16
 
 func (p *Program) decode(f *code.Function) *code.Body {
 	source := &p.sources[f.Index]
@@ -37,6 +36,7 @@ func (p *Program) decode(f *code.Function) *code.Body {
 		values:    map[llvm.Value][]code.Operand{},
 		incoming:  map[llvm.Value][]code.Operand{},
 		variables: map[llvm.Value][]code.Operand{},
+		checks:    checksOf(source.value),
 		frameSize: callOverhead,
 	}
 	blocks := slices.Collect(source.value.Blocks())
@@ -48,6 +48,9 @@ func (p *Program) decode(f *code.Function) *code.Body {
 		d.phis[i] = instructions[i][:slices.IndexFunc(instructions[i], func(v llvm.Value) bool { return v.Opcode() != llvm.Phi })]
 	}
 	source.sites = slices.Concat(instructions...)
+	if d.checks.Sanitized {
+		d.numeric = numericAddresses(source.sites)
+	}
 
 	first := int32(0)
 	var scratch []code.Instr
@@ -69,7 +72,10 @@ func (p *Program) decode(f *code.Function) *code.Body {
 	}
 	body := d.draft.Finish(p.segments.Load())
 	body.Function, body.FrameSize, body.Variadic = f, d.frameSize, source.value.ContentType().Variadic()
-	body.Optimized = len(d.variables) == 0 && (!source.value.NoInline() || source.sites[0].Opcode() != llvm.Alloca)
+	if body.Checks = d.checks; d.checks.Sanitized {
+		body.FrameSize = alignUp(body.FrameSize+spillSize(instructions), stackAlignment)
+	}
+	body.Optimized = len(d.variables) == 0 && (!source.value.Has(llvm.NoInline) || source.sites[0].Opcode() != llvm.Alloca)
 	return body
 }
 
@@ -94,6 +100,7 @@ func (d *decoder) prologue(function llvm.Value, entry []llvm.Value) {
 		}
 	}
 	for i, param := range params {
+		d.trusted(d.shapeOf(param), d.results(param))
 		if t := function.ByValue(i); t != nil {
 			size := t.Size()
 			private := d.compute(code.Instr{Op: code.Alloca, Width: 64, A: code.Literal(1), C: code.Literal(size)})
@@ -209,6 +216,10 @@ func (d *decoder) operands(v llvm.Value) []code.Operand {
 		return []code.Operand{d.literal(d.wideConstant(v), s.leaves[0].width)}
 	}
 	operands := []code.Operand{code.Literal(d.constant(v))}
+	if kind == llvm.ExpressionValue && v.ConstOpcode() == llvm.Sub {
+		d.exposeDifference(v)
+		return operands
+	}
 	d.values[v] = operands
 	return operands
 }

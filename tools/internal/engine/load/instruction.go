@@ -68,6 +68,9 @@ func (d *decoder) instruction(v llvm.Value) {
 
 func (d *decoder) arithmetic(v llvm.Value, op code.Op) {
 	a, b, width := d.operands(v.Operand(0)), d.operands(v.Operand(1)), d.widthOf(v)
+	if op == code.Sub {
+		d.exposeDifference(v)
+	}
 	for i, result := range d.results(v) {
 		in := code.Instr{Op: op, Width: width, Dst: result.Reg, A: a[i], B: b[i]}
 		if op == code.Xor && width == 1 && in.B == code.Literal(1) { // a branch can absorb this form
@@ -97,6 +100,9 @@ func (d *decoder) compare(v llvm.Value) {
 	const firstPredicate = 32
 	predicate, left := predicates[v.IntPredicate()-firstPredicate], v.Operand(0)
 	a, b, width := d.operands(left), d.operands(v.Operand(1)), d.widthOf(left)
+	if predicate.op != code.Eq && predicate.op != code.Ne {
+		d.exposeOrder(v)
+	}
 	if predicate.swapped {
 		a, b = b, a
 	}
@@ -114,6 +120,9 @@ func (d *decoder) selectOn(v llvm.Value) {
 func (d *decoder) cast(v llvm.Value) {
 	source := v.Operand(0)
 	a, from, to := d.operands(source), d.widthOf(source), d.widthOf(v)
+	if d.numeric[v] {
+		d.expose(a[0], code.Literal(0))
+	}
 	d.lanewise(v, func(i int) code.Operand { return d.resize(a[i], from, to) })
 }
 

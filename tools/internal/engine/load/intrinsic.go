@@ -155,6 +155,7 @@ func lifetime(helper string) intrinsic {
 			d.undefineVariable(object)
 		} else {
 			d.callHelper(helper, d.scalar(object))
+			d.trustLocal(d.scalar(object))
 		}
 	}
 }

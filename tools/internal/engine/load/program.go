@@ -6,7 +6,7 @@
 package load
 
 import (
-	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +24,7 @@ type Program struct {
 	Globals      []Global // Globals[i] lives in slot memory.FirstGlobalSlot + i
 	Constructors []*code.Function
 	Destructors  []*code.Function
+	Code         []byte // what function pointers point into
 
 	segments atomic.Int32
 	byName   map[string]*code.Function
@@ -69,9 +70,18 @@ func Open(libLLVM, path string) (*Program, error) {
 	for value := range module.Functions() {
 		p.declare(value, value.Name())
 	}
+	for value := range module.IndirectFunctions() {
+		p.declare(nil, value.Name())
+		f := p.byName[value.Name()]
+		f.Resolver, p.functions[value], p.addresses[value] = p.directCallee(value.Resolver()), f, Address(f)
+		if f.Resolver != nil {
+			f.Resolver.IsResolver = true
+		}
+	}
 	for _, name := range slices.Concat(helpers, exceptionHelpers) {
 		p.declare(nil, name)
 	}
+	p.writeSignatures()
 	if err := p.readGlobals(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -80,14 +90,16 @@ func Open(libLLVM, path string) (*Program, error) {
 
 // The functions that decoded code calls in place of some intrinsics, whatever the module defines.
 const (
-	CopyHelper       = "engine.memcpy"
-	MoveHelper       = "engine.memmove"
-	FillHelper       = "engine.memset"
-	EnterScopeHelper = "engine.enter_scope"
-	LeaveScopeHelper = "engine.leave_scope"
+	HelperPrefix     = "engine."
+	CopyHelper       = HelperPrefix + "memcpy"
+	MoveHelper       = HelperPrefix + "memmove"
+	FillHelper       = HelperPrefix + "memset"
+	EnterScopeHelper = HelperPrefix + "enter_scope"
+	LeaveScopeHelper = HelperPrefix + "leave_scope"
+	ClearLocalHelper = HelperPrefix + "clear_local"
 )
 
-var helpers = []string{CopyHelper, MoveHelper, FillHelper, EnterScopeHelper, LeaveScopeHelper}
+var helpers = []string{CopyHelper, MoveHelper, FillHelper, EnterScopeHelper, LeaveScopeHelper, ClearLocalHelper}
 
 func (p *Program) declare(value llvm.Value, name string) {
 	f := &code.Function{Name: name, Index: len(p.Functions), Defined: value != nil && !value.IsDeclaration()}
@@ -110,8 +122,19 @@ func Address(f *code.Function) uint64 {
 	return memory.SlotAddress(memory.CodeSlot) + uint64(f.Index+1)*functionSpacing
 }
 
-// CodeSize is the size of the object that function pointers point into.
-func (p *Program) CodeSize() uint64 { return uint64(len(p.Functions)+1) * functionSpacing }
+// writeSignatures puts before each function the words by which UBSan knows its type.
+func (p *Program) writeSignatures() {
+	p.Code = make([]byte, (len(p.Functions)+1)*functionSpacing)
+	for i, source := range p.sources {
+		if source.value == nil {
+			continue
+		}
+		words := source.value.Signature()
+		for j, word := range words {
+			binary.LittleEndian.PutUint32(p.Code[(i+1)*functionSpacing-4*(len(words)-j):], word)
+		}
+	}
+}
 
 // FunctionAt is the function that a pointer names, or nil.
 func (p *Program) FunctionAt(address uint64) *code.Function {
@@ -168,9 +191,7 @@ func (p *Program) readGlobals() error {
 			global.Missing = attempt(func() { p.writeConstant(global.Content, initial) }) != ""
 		}
 	}
-	p.Constructors = p.byPriority(lists["llvm.global_ctors"])
-	p.Destructors = p.byPriority(lists["llvm.global_dtors"])
-	slices.Reverse(p.Destructors)
+	p.readHooks(lists["llvm.global_ctors"], lists["llvm.global_dtors"], variables)
 	return nil
 }
 
@@ -183,24 +204,6 @@ func describesCheck(global llvm.Value) (found bool) {
 		found = true
 	}
 	return found
-}
-
-// byPriority reads the list of constructors or of destructors.
-func (p *Program) byPriority(list llvm.Value) (functions []*code.Function) {
-	if list == nil || list.IsDeclaration() {
-		return nil
-	}
-	entries := make([]llvm.Value, list.ContentType().ArrayLen())
-	for i := range entries {
-		entries[i] = list.Initializer().Element(i)
-	}
-	slices.SortStableFunc(entries, func(a, b llvm.Value) int { return cmp.Compare(a.Element(0).Uint(), b.Element(0).Uint()) })
-	for _, entry := range entries {
-		if f := p.directCallee(entry.Element(1)); f != nil {
-			functions = append(functions, f)
-		}
-	}
-	return functions
 }
 
 // directCallee is the function that a value names, through any aliases, or nil.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bytes"
+	"slices"
 	"unsafe"
 
 	"rules_hunt/tools/internal/engine/expr"
@@ -24,7 +25,7 @@ func (s *Space) Equal(other *Space) bool {
 
 func (o *Object) equal(other *Object) bool {
 	if !o.Live() || !other.Live() || o.Base != other.Base || o.Capacity != other.Capacity || o.blank != other.blank ||
-		o.layer != other.layer || len(o.tail) != len(other.tail) || !o.head.equal(&other.head) {
+		o.layer != other.layer || !slices.Equal(o.poison, other.poison) || len(o.tail) != len(other.tail) || !o.head.equal(&other.head) {
 		return false
 	}
 	for i, c := range o.tail {
@@ -65,10 +66,13 @@ func (s *Space) Unreachable(roots []Value, evaluate func(*expr.Expr) uint64) (lo
 		if v.Expr != nil && v.Bits == 0 && v.Expr.Width() == 64 {
 			v.Bits = evaluate(v.Expr)
 		}
-		reach(s.Find(v.Bits))
+		// As for LeakSanitizer, a pointer past the end of a block does not hold it.
+		if o := s.Find(v.Bits); o.Live() && (v.Expr != nil || v.Bits-o.Base < max(o.Capacity, 1)) {
+			reach(o)
+		}
 	}
 	s.Each(func(o *Object) {
-		if o.Kind == Global || o.Kind == Stack {
+		if o.Kind == Global || o.Kind == Stack || o.Block != nil && o.Block.Kept {
 			reach(o)
 		}
 	})

@@ -29,6 +29,7 @@ type Object struct {
 	Base uint64
 	// Size is the size, or when SizeExpr is set, a size that the object is known to have at least.
 	Size  uint64
+	open  uint64 // the first bytes, which need no check: Size, or less before poison
 	head  chunk
 	tail  []*chunk // a chunk that is nil or beyond the end holds the background
 	Kind  Kind
@@ -38,7 +39,9 @@ type Object struct {
 	Capacity uint64 // the largest size that it can have
 	SizeExpr *expr.Expr
 	Name     string // of a global
-	Origin   int32  // what the allocator's caller noted
+	Declared Site   // of a local
+	Block    *Block // of a heap object
+	poison   []span // in order; replaced, never written
 	layer    *layer // gives the deferred bytes
 }
 

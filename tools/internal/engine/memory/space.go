@@ -77,7 +77,7 @@ func (s *Space) Load(address, size, mask uint64) (uint64, bool) {
 		return 0, false
 	}
 	offset := address - o.Base
-	if offset >= o.Size || offset+size > o.Size {
+	if offset >= o.open || offset+size > o.open {
 		return 0, false
 	}
 	c, at := o.chunkAt(offset), offset%chunkSize
@@ -94,7 +94,7 @@ func (s *Space) Store(address, size, mask, value uint64) bool {
 		return false
 	}
 	offset := address - o.Base
-	if offset >= o.Size || offset+size > o.Size {
+	if offset >= o.open || offset+size > o.open {
 		return false
 	}
 	c, at := o.chunkAt(offset), offset%chunkSize
@@ -111,7 +111,7 @@ func (s *Space) Store(address, size, mask, value uint64) bool {
 // Peek reads up to 8 bytes of any kind but deferred, if they are certainly in bounds.
 func (s *Space) Peek(address, size uint64) (Value, bool) {
 	o := s.at(slotOf(address))
-	if o == nil || address-o.Base >= o.Size || address-o.Base+size > o.Size {
+	if o == nil || address-o.Base >= o.open || address-o.Base+size > o.open {
 		return Value{}, false
 	}
 	return o.Read(address-o.Base, size)
@@ -158,7 +158,8 @@ type Request struct {
 	Capacity uint64     // the most that SizeExpr can be
 	Zeroed   bool
 	Name     string
-	Origin   int32
+	Declared Site
+	Block    *Block
 }
 
 // freshHeapSlots is how far the table grows before heap slots are used again. Until then, heap
@@ -190,8 +191,8 @@ func (s *Space) Allocate(r Request) *Object {
 		s.slots++
 		s.put(o)
 	}
-	o.Kind, o.Size, o.SizeExpr, o.Capacity = r.Kind, r.Size, r.SizeExpr, max(r.Size, r.Capacity)
-	o.Name, o.Origin, o.blank, o.head.epoch = r.Name, r.Origin, undefined, s.epoch
+	o.Kind, o.Size, o.open, o.SizeExpr, o.Capacity = r.Kind, r.Size, r.Size, r.SizeExpr, max(r.Size, r.Capacity)
+	o.Name, o.Declared, o.Block, o.blank, o.head.epoch = r.Name, r.Declared, r.Block, undefined, s.epoch
 	if r.Zeroed {
 		o.blank = concrete
 	}
@@ -208,9 +209,14 @@ func (s *Space) Allocate(r Request) *Object {
 }
 
 // Free ends the life of a heap object.
-func (s *Space) Free(o *Object) {
+func (s *Space) Free(o *Object, at *Trace) {
+	block := Block{Freed: at, Length: o.SizeTerm()}
+	if o.Block != nil {
+		block.Allocated = o.Block.Allocated
+	}
 	s.heapBlocks--
-	s.bury(o, Freed, &s.freeHeap).head.bytes = nil
+	o = s.bury(o, Freed, &s.freeHeap)
+	o.head.bytes, o.Block = nil, &block
 }
 
 // HasBlocks says whether any heap object is live.
@@ -228,10 +234,10 @@ func (s *Space) PopStack(depth int32) {
 
 func (s *Space) bury(o *Object, kind Kind, free *int32) *Object {
 	if o = s.at(slotOf(o.Base)); o.head.epoch != s.epoch {
-		o = &Object{Base: o.Base, head: chunk{epoch: s.epoch}}
+		o = &Object{Base: o.Base, Capacity: o.Capacity, Declared: o.Declared, head: chunk{epoch: s.epoch}}
 		s.put(o)
 	}
-	o.Kind, o.Size, o.Capacity, o.SizeExpr, o.tail, o.layer, o.head.cells = kind, 0, 0, nil, nil, nil, nil
+	o.Kind, o.Size, o.open, o.SizeExpr, o.tail, o.layer, o.head.cells, o.poison = kind, 0, 0, nil, nil, nil, nil, nil
 	if generationOf(o.Base) < generations-1 { // otherwise the slot is never used again
 		o.link, *free = *free, int32(slotOf(o.Base))
 	}
@@ -239,14 +245,14 @@ func (s *Space) bury(o *Object, kind Kind, free *int32) *Object {
 }
 
 // SetScope makes a local of concrete size accessible and undefined, or inaccessible.
-func (s *Space) SetScope(o *Object, inside bool) {
+func (s *Space) SetScope(o *Object, inside bool, at Site) {
 	if o == nil || o.Kind != Stack && o.Kind != OutOfScope || o.SizeExpr != nil {
 		return
 	}
 	o = s.own(o)
 	s.StackBytes -= o.Size
-	if o.Kind, o.Size = OutOfScope, 0; inside {
-		o.Kind, o.Size = Stack, o.Capacity
+	if o.Kind, o.Size, o.open, o.poison = OutOfScope, 0, 0, nil; inside {
+		o.Kind, o.Size, o.open, o.Declared = Stack, o.Capacity, o.Capacity, at
 		s.StackBytes += o.Size
 		s.Fill(o, 0, o.Size, Undefined)
 	}
@@ -257,7 +263,7 @@ func (s *Space) SetScope(o *Object, inside bool) {
 func (s *Space) Guarantee(o *Object, size uint64) *Object {
 	if o.Kind == Heap && size > o.Size {
 		o = s.own(o)
-		o.Size = min(size, o.Capacity)
+		o.setSize(min(size, o.Capacity))
 	}
 	return o
 }

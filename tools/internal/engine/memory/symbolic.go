@@ -208,7 +208,7 @@ func (s *Space) WriteAt(p Path, o *Object, offset *expr.Expr, size uint64, v Val
 		s.Write(o, places.first, size, v)
 		return
 	}
-	if places.count <= maxWriteCandidates && places.last() < farOffset && v.Undef == 0 && o.definedIn(places.first, places.last()+size) {
+	if places.count <= maxWriteCandidates && places.last() < farOffset && v.Undef == 0 && o.DefinedIn(places.first, places.last()+size) {
 		p.Charge(8 * places.count)
 		width := 8 * int(size)
 		o = s.own(o)
@@ -230,20 +230,6 @@ func storeLayer(offset *expr.Expr, size uint64, v Value) *layer {
 	source := scratch.Allocate(Request{Size: size})
 	scratch.Write(source, 0, size, v)
 	return &layer{start: offset, length: expr.Const(size, 64), source: source, sourceStart: expr.Const(0, 64)}
-}
-
-// definedIn says whether the bytes from lo up to hi are all defined, and none deferred.
-func (o *Object) definedIn(lo, hi uint64) bool {
-	tags := o.tagsIn(lo, hi-lo)
-	if tags&(1<<undefined|1<<deferred) != 0 {
-		return false
-	}
-	for at := lo; tags != 1<<concrete && at < min(hi, o.stored()); at++ {
-		if c := o.chunkAt(at); c != nil && c.tags()[at%chunkSize] == symbolic && c.cells[at%chunkSize].undef != 0 {
-			return false
-		}
-	}
-	return true
 }
 
 // FillAt is Fill for a range that is in bounds on the path.

@@ -1,4 +1,4 @@
-// incomplete: klee_get_value concretised
+// incomplete: klee_get_value
 // incomplete: unmodelled: no model of mystery
 // incomplete: unmodelled: no definition of the variable elsewhere
 // incomplete: unmodelled: the engine cannot run inline assembly

@@ -1,7 +1,10 @@
 #include "../harness.h"
 
-static int first[4], second[4];
+static int first[4];
 static const int fixed[2] = {1, 2};
+
+// The distance in ints from first to the next object, which the program has not worked out.
+#define NEXT_OBJECT (1L << 33)
 
 static int *escape(void) {
   int local = 1;
@@ -21,8 +24,8 @@ int main(void) {
   char *block = malloc(4);
   int *either[2] = {first, NULL};
   switch (which) {
-    case 0: return first[second - first];                 // want: ptr
-    case 1: if (index == second - first) first[index] = 1;  // want: ptr
+    case 0: return first[HIDE(NEXT_OBJECT)];              // want: ptr
+    case 1: if (index == NEXT_OBJECT) first[index] = 1;  // want: ptr
       return 0;
     case 2: free(block); return *block;                    // want: ptr
     case 3: free(block); free(block); return 0;            // want: ptr
