@@ -25,8 +25,8 @@ const (
 
 // program says how to build the hunted program natively.
 type program struct {
-	Target string                 // the folder of a C target
-	Native pipeline.NativeOptions // or else an Osprey program, but for its lowered module
+	Target string          // the folder of a C target
+	Osprey pipeline.Module // or else an Osprey program, but for its lowered module
 }
 
 // open takes an Osprey program's modules from the files that lowerStep wrote under the stem.
@@ -36,8 +36,8 @@ func (p program) open(stem string) (pipeline.Program, error) {
 	}
 	side, err := pipeline.ReadSide(stem + sideEnding)
 	return &pipeline.Osprey{
-		Module: pipeline.Module{InputBytes: p.Native.InputBytes}, Side: side,
-		NativeInputs: func() ([]string, error) { return slices.Concat([]string{stem + replayEnding}, p.Native.Inputs), nil },
+		Module: p.Osprey, Side: side,
+		NativeInputs: func() ([]string, error) { return []string{stem + replayEnding}, nil },
 	}, err
 }
 

@@ -16,6 +16,7 @@ import (
 // shape holds the flags that decide what program is built. A witness fits only the shape that it
 // was found with, so `run --witness` takes them too.
 type shape struct {
+	build          build
 	inputBytes     int
 	engine         string
 	dialect        string
@@ -60,6 +61,7 @@ func (s *shape) define(flags *pflag.FlagSet) {
 	defineInputBytes(flags, &s.inputBytes)
 	defineEngine(flags, &s.engine)
 	defineDialect(flags, &s.dialect)
+	s.build.define(flags)
 	flags.StringVar(&s.fn, "fn", "", "hunt the Osprey function `NAME`, with arguments built from its type")
 	flags.IntVar(&s.collectionSize, "collection-size", osprey.DefaultCollectionSize, "a List or Map argument holds 0 to `N` elements")
 	flags.IntVar(&s.depth, "depth", osprey.DefaultDepth, "an argument of a recursive type nests at most `N` deep")

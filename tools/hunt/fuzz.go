@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/spf13/pflag"
@@ -20,9 +21,10 @@ import (
 type cProgram struct {
 	fuzzimport.Options
 	sources    []string // the target, then its support files
-	modules    []string // operands that are already LLVM code
-	stored     string   // the driver that the user named in place of the target, if any
-	harness    string   // the driver's name, if the user chose one
+	compiled   []string // operands that are LLVM code, assembly or machine code
+	build      build
+	stored     string // the driver that the user named in place of the target, if any
+	harness    string // the driver's name, if the user chose one
 	inputBytes int
 	engine     pipeline.Engine
 }
@@ -44,8 +46,8 @@ func newCProgram(p *program, options fuzzimport.Options, s *shape, flags *pflag.
 		return nil, usageError("%s is not a C file", p.name)
 	}
 	c := &cProgram{
-		Options: options, sources: p.files[languageC], modules: p.files[languageLLVM],
-		inputBytes: s.inputBytes, engine: pipeline.Engine(s.engine),
+		Options: options, sources: p.files[languageC], compiled: slices.Concat(p.files[languageLLVM], p.files[languageMachine]),
+		build: s.build, inputBytes: s.inputBytes, engine: pipeline.Engine(s.engine),
 	}
 	if p.language == languageC {
 		if err := c.openStored(flags.Changed("input-bytes")); err != nil {
@@ -64,22 +66,6 @@ func newCProgram(p *program, options fuzzimport.Options, s *shape, flags *pflag.
 	}
 	c.sources = append(c.sources, c.Support...)
 	return c, nil
-}
-
-// importC compiles the program, with any further flags, and builds its driver.
-func (w *workspace) importC(c *cProgram, flags ...string) (*fuzz.Target, error) {
-	modules, err := w.compileC(c.sources, append(c.CompileFlags(), flags...))
-	if err != nil {
-		return nil, err
-	}
-	provenance, err := c.provenance()
-	if err != nil {
-		return nil, err
-	}
-	return fuzz.Import(w.ctx, w.tools, fuzz.ImportOptions{
-		Options: c.Options, Modules: append(modules, c.modules...), Provenance: provenance,
-		Stored: c.stored, Engine: c.engine, Out: w.newPath("target"),
-	})
 }
 
 // linkC returns the target's closed module.
@@ -160,7 +146,7 @@ func (c *cProgram) openStored(keepInputBytes bool) error {
 	if !isDriver {
 		return nil
 	}
-	if len(c.Args()) > 0 {
+	if len(c.Args())+len(c.build.recorded()) > 0 {
 		return usageError("the header of %s holds its options; import the target again to change them", driver)
 	}
 	var recorded importFlags
@@ -180,6 +166,7 @@ func (c *cProgram) openStored(keepInputBytes bool) error {
 			paths[i] = filepath.Join(root, paths[i])
 		}
 	}
+	c.build.copts, c.build.linkopts = recorded.build.copts, recorded.build.linkopts
 	if !keepInputBytes {
 		c.inputBytes = recorded.inputBytes
 	}

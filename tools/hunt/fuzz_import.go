@@ -26,6 +26,7 @@ const defaultHarnessFolder = "harness"
 // importFlags are those that a driver's header records.
 type importFlags struct {
 	fuzzimport.Options
+	build      build
 	inputBytes int
 	harness    string
 }
@@ -33,6 +34,7 @@ type importFlags struct {
 func (i *importFlags) define(flags *pflag.FlagSet) {
 	defineInputBytes(flags, &i.inputBytes)
 	i.Flags(flags)
+	i.build.defineRecorded(flags)
 	flags.StringVar(&i.harness, "harness", "", "write `NAME`.c (default: the target's name, with _driver)")
 }
 
@@ -83,12 +85,12 @@ func (i *importFlags) program(operands []string, flags *pflag.FlagSet) (*cProgra
 	if err := checkRanges(intRange{"input-bytes", i.inputBytes, 0, pipeline.MaxInputBytes}); err != nil {
 		return nil, err
 	}
-	c, err := newCProgram(p, i.Options, &shape{inputBytes: i.inputBytes, engine: string(pipeline.Builtin)}, flags)
+	c, err := newCProgram(p, i.Options, &shape{build: i.build, inputBytes: i.inputBytes, engine: string(pipeline.Builtin)}, flags)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(c.modules) > 0:
-		return nil, usageError("import-fuzz takes C files, and %s is not one", c.modules[0])
+	case len(c.compiled) > 0:
+		return nil, usageError("import-fuzz takes C files, and %s is not one", c.compiled[0])
 	case c.stored != "":
 		return nil, usageError("%s is a driver already; the command in its header regenerates it", c.stored)
 	case strings.Contains(i.harness, "/"):
@@ -155,7 +157,7 @@ func (c *cProgram) provenance() (fuzzimport.Provenance, error) {
 	}
 	names, options := relative(c.sources), c.Options
 	options.Support, options.Includes = names[1:], relative(c.Includes)
-	provenance.Command = slices.Concat(names[:1], []string{"--input-bytes", strconv.Itoa(c.inputBytes)}, options.Args())
+	provenance.Command = slices.Concat(names[:1], []string{"--input-bytes", strconv.Itoa(c.inputBytes)}, options.Args(), c.build.recorded())
 	if c.harness != "" {
 		provenance.Command = append(provenance.Command, "--harness", c.harness)
 	}

@@ -33,6 +33,7 @@ func (t *trial) define(flags *pflag.FlagSet) {
 	flags.Lookup("input-bytes").DefValue = "the driver's, or the longest input"
 	defineEngine(flags, &t.engine)
 	t.Flags(flags)
+	t.build.define(flags)
 	defineAllowUndefined(flags, &t.allowUndefined)
 	flags.BoolVar(&t.json, "json", false, "print the results as JSON")
 }
@@ -111,15 +112,12 @@ func (t *trial) compare(c *cProgram, rows []*comparison, flags ...string) error 
 	}
 	var original *fuzz.Original
 	if rows[0].Original != nil {
-		if len(c.modules) > 0 {
-			return usageError("the original target is built from C files, and %s is not one", c.modules[0])
-		}
-		if original, err = fuzz.BuildOriginal(t.ctx, t.tools, imported.Plan, c.sources, append(c.CompileFlags(), flags...), t.newPath("original")); err != nil {
+		if original, err = imported.BuildOriginal(t.ctx, t.tools, t.newPath("original")); err != nil {
 			return err
 		}
 	}
 	// Built first, so that one input's failure does not cancel the build that all share.
-	if _, err := runner.Replayer.Binary(t.ctx, pipeline.Address); err != nil {
+	if _, err := runner.Replayer.Binary(t.ctx, pipeline.ForAddress); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(t.ctx)

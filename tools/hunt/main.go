@@ -61,7 +61,7 @@ func dispatch(args []string) (int, error) {
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
-	chosen, args := choose(fuzzimport.JoinInit(args))
+	chosen, args := choose(withBareStandard(fuzzimport.JoinInit(args)))
 	flags := pflag.NewFlagSet("hunt", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetNormalizeFunc(withAliases)

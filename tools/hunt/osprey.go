@@ -11,22 +11,28 @@ import (
 	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/report"
 )
 
-// ospreyProgram is a checked program with the modules of its C dependencies.
+// ospreyProgram is a checked program with its C dependencies.
 type ospreyProgram struct {
 	*osprey.Program
-	dependencies []string
+	dependencies pipeline.Code
+	setting      replay.Setting
 }
 
-func (w *workspace) loadOsprey(p *program, dialect string) (*ospreyProgram, error) {
-	checked, err := p.checkOsprey(dialect)
+func (w *workspace) loadOsprey(p *program, s *shape) (*ospreyProgram, error) {
+	checked, err := p.checkOsprey(s.dialect)
 	if err != nil {
 		return nil, err
 	}
-	dependencies, err := w.compileC(p.files[languageC], nil)
-	return &ospreyProgram{checked, append(dependencies, p.files[languageLLVM]...)}, err
+	setting, err := s.build.setting()
+	if err != nil {
+		return nil, err
+	}
+	dependencies, err := w.compile(&s.build, p.linked(), nil)
+	return &ospreyProgram{checked, dependencies, setting}, err
 }
 
 // ospreyTarget lowers the program to start from fn, or from main if fn is empty.
@@ -36,10 +42,10 @@ func (w *workspace) ospreyTarget(p *ospreyProgram, s *shape, fn string) (*pipeli
 		return nil, err
 	}
 	return &pipeline.Osprey{
-		Module: pipeline.Module{Inputs: append([]string{module}, p.dependencies...), InputBytes: s.inputBytes},
+		Module: pipeline.Module{Inputs: []string{module}, Code: p.dependencies, Setting: p.setting, InputBytes: s.inputBytes},
 		NativeInputs: func() ([]string, error) {
 			module, _, err := w.lower(p.Program, s.lowering(osprey.Replay, fn))
-			return append([]string{module}, p.dependencies...), err
+			return []string{module}, err
 		},
 		Side: side,
 	}, nil
@@ -48,7 +54,7 @@ func (w *workspace) ospreyTarget(p *ospreyProgram, s *shape, fn string) (*pipeli
 func huntOsprey(h *hunt) (*report.Report, error) {
 	h.allowUndefined = true // an extern function without a source is a gap in the model, not a mistake
 	h.program.library = h.allFns || h.fn != ""
-	p, err := h.loadOsprey(h.program, h.dialect)
+	p, err := h.loadOsprey(h.program, &h.shape)
 	if err != nil {
 		return nil, err
 	}

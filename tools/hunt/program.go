@@ -6,10 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/pipeline"
@@ -22,6 +19,7 @@ const (
 	languageOsprey language = iota
 	languageC
 	languageLLVM
+	languageMachine // assembly, objects and libraries
 )
 
 var languages = map[string]language{
@@ -29,6 +27,7 @@ var languages = map[string]language{
 	".ospo": languageOsprey, // upstream's name for a program that must not compile
 	".c":    languageC,
 	".ll":   languageLLVM, ".bc": languageLLVM,
+	".s": languageMachine, ".S": languageMachine,
 }
 
 // sizeLimits bound one file. The Osprey front end has limits of its own.
@@ -54,6 +53,9 @@ func newProgram(operands []string) (*program, error) {
 		}
 		if i == 0 {
 			p.language = kind
+		}
+		if p.language == languageMachine {
+			return nil, usageError("name the program first, and %s after it", path)
 		} else if kind == languageOsprey && p.language != languageOsprey {
 			return nil, usageError("name the Osprey program %s first", path)
 		}
@@ -62,12 +64,20 @@ func newProgram(operands []string) (*program, error) {
 	return p, nil
 }
 
+// languageNamed goes by the name alone.
+func languageNamed(path string) (kind language, known bool) {
+	switch kind, known = languages[filepath.Ext(path)]; {
+	case pipeline.IsCxx(path):
+		return languageC, true
+	case pipeline.IsMachineCode(path):
+		return languageMachine, true
+	}
+	return kind, known
+}
+
 func languageOf(path string) (language, error) {
 	info, err := os.Stat(path)
-	kind, known := languages[filepath.Ext(path)]
-	if pipeline.IsCxx(path) {
-		kind, known = languageC, true
-	}
+	kind, known := languageNamed(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && filepath.Ext(path) == "":
 		return 0, usageError("%s is neither a command nor a file", path)
@@ -105,19 +115,9 @@ func (p *program) checkOsprey(dialect string) (*osprey.Program, error) {
 	return osprey.Check(osprey.Source{Paths: p.files[languageOsprey], Dialect: osprey.Dialect(dialect), Library: p.library})
 }
 
-// compileC compiles C files to bitcode, several at a time.
-func (w *workspace) compileC(sources, flags []string) ([]string, error) {
-	modules := make([]string, len(sources))
-	flags = slices.Concat(flags, pipeline.KLEEHeaderFlags(w.tools))
-	group, ctx := errgroup.WithContext(w.ctx)
-	group.SetLimit(runtime.NumCPU())
-	for i, source := range sources {
-		modules[i] = w.newPath("source.bc")
-		group.Go(func() error {
-			return pipeline.CompileC(ctx, w.tools, pipeline.CompileOptions{Source: source, Flags: flags, Out: modules[i]})
-		})
-	}
-	return modules, group.Wait()
+// linked lists the operands that are not Osprey.
+func (p *program) linked() []string {
+	return slices.Concat(p.files[languageC], p.files[languageLLVM], p.files[languageMachine])
 }
 
 // lower writes one module of an Osprey program.

@@ -63,7 +63,7 @@ func defineRun(flags *pflag.FlagSet) action {
 
 // runPlain gives the program our own input, output and environment, and returns its exit status.
 func (r *nativeRun) runPlain() (int, error) {
-	build := pipeline.NativeOptions{Inputs: slices.Clone(r.program.files[languageLLVM]), Out: r.newPath("program")}
+	build := pipeline.NativeOptions{Out: r.newPath("program")}
 	if r.program.language == languageOsprey {
 		checked, err := r.program.checkOsprey(r.dialect)
 		if err != nil {
@@ -73,15 +73,12 @@ func (r *nativeRun) runPlain() (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		build.Inputs, build.Osprey = append(build.Inputs, module), true
+		build.Inputs, build.Runtime = []string{module}, pipeline.OspreyRuntime
 	}
 	flags := (&fuzzimport.Options{Style: fuzzimport.LibFuzzer, Defines: r.imports.Defines, Includes: r.imports.Includes}).CompileFlags()
-	for _, source := range slices.Concat(r.program.files[languageC], r.imports.Support) {
-		object := r.newPath("source.o")
-		if err := pipeline.CompileC(r.ctx, r.tools, pipeline.CompileOptions{Source: source, Flags: flags, Out: object, Object: true}); err != nil {
-			return 0, err
-		}
-		build.Inputs = append(build.Inputs, object)
+	var err error
+	if build.Code, err = r.build.code(slices.Concat(r.program.linked(), r.imports.Support), flags); err != nil {
+		return 0, err
 	}
 	if err := pipeline.BuildNative(r.ctx, r.tools, build); err != nil {
 		return 0, err
@@ -90,6 +87,7 @@ func (r *nativeRun) runPlain() (int, error) {
 	// The program stays in our process group, so that it can read the terminal.
 	cmd := exec.Command(build.Out, r.args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Env = append(os.Environ(), r.build.env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, stopSignals...)
@@ -157,7 +155,7 @@ func (r *nativeRun) witnessReplayer() (*pipeline.Replayer, error) {
 		return imported.Replayer(r.tools), nil
 	}
 	r.program.library = r.fn != ""
-	p, err := r.loadOsprey(r.program, r.dialect)
+	p, err := r.loadOsprey(r.program, &r.shape)
 	if err != nil {
 		return nil, err
 	}

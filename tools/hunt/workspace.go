@@ -21,9 +21,10 @@ type workspace struct {
 	// replayed, until a second Ctrl-C ends replayCtx.
 	ctx, replayCtx context.Context
 
-	scratch string
-	paths   atomic.Int64
-	release func()
+	scratch   string
+	paths     atomic.Int64
+	release   func()
+	trimCache func()
 }
 
 var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
@@ -34,11 +35,15 @@ func openWorkspace() (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
+	trimCache, err := pipeline.OpenCache(&tools)
+	if err != nil {
+		return nil, err
+	}
 	scratch, err := os.MkdirTemp("", "hunt-")
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a scratch folder; set TMPDIR to a folder with room: %w", err)
 	}
-	w := &workspace{tools: tools, scratch: scratch}
+	w := &workspace{tools: tools, scratch: scratch, trimCache: trimCache}
 	w.watchSignals()
 	if err := pipeline.EnsureRuntime(w.ctx, &w.tools); err != nil {
 		w.close()
@@ -69,6 +74,7 @@ func (w *workspace) watchSignals() {
 
 func (w *workspace) close() {
 	w.release()
+	w.trimCache()
 	if err := os.RemoveAll(w.scratch); err != nil {
 		warn(err)
 	}

@@ -86,7 +86,7 @@ func (h *hunt) hybrid(ctx context.Context, dictionary []byte) error {
 	if scratch, err = filepath.Abs(scratch); err != nil {
 		return err
 	}
-	h.fuzzer = &fuzzer{dictionary: dictionary, scratch: scratch, leaks: h.Leaks && h.Plan.Channel == fuzzimport.Call}
+	h.fuzzer = &fuzzer{setting: h.Setting, dictionary: dictionary, scratch: scratch, leaks: h.Leaks && h.Plan.Channel == fuzzimport.Call}
 	return h.alternate(ctx)
 }
 

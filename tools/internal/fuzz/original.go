@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"rules_hunt/tools/internal/fuzzimport"
@@ -23,11 +22,13 @@ var originalSupport string
 // libFuzzer, ASan and UBSan, and with neither the driver nor the shim.
 type Original struct {
 	plan               *fuzzimport.Plan
+	setting            replay.Setting
 	binary, symbolizer string
 }
 
-// BuildOriginal compiles the sources with the flags, into the new folder dir.
-func BuildOriginal(ctx context.Context, tools toolchain.Toolchain, plan *fuzzimport.Plan, sources, flags []string, dir string) (*Original, error) {
+// BuildOriginal builds the target's code into the new folder dir.
+func (t *Target) BuildOriginal(ctx context.Context, tools toolchain.Toolchain, dir string) (*Original, error) {
+	plan := t.Plan
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -37,9 +38,9 @@ func BuildOriginal(ctx context.Context, tools toolchain.Toolchain, plan *fuzzimp
 	if err := save(dir, filepath.Base(support), []byte(text)); err != nil {
 		return nil, err
 	}
-	sanitizers, names := "-fsanitize=address,undefined", []string{"-w"}
+	var link, names []string
 	if plan.Channel == fuzzimport.Call {
-		sanitizers += ",fuzzer"
+		link = []string{"-fsanitize=fuzzer"}
 		for _, name := range [][3]string{
 			{"HUNT_ENTRY", plan.Entry, fuzzimport.DefaultEntry}, {"HUNT_INIT", plan.Init, fuzzimport.DefaultInit}, {"HUNT_CLEANUP", plan.Cleanup},
 		} {
@@ -50,29 +51,19 @@ func BuildOriginal(ctx context.Context, tools toolchain.Toolchain, plan *fuzzimp
 	}
 	// The support comes first, and libFuzzer's main before it, so that they win over the target's.
 	build := pipeline.NativeOptions{
-		Flags: []string{sanitizers, "-Wl,--allow-multiple-definition"}, AllowUndefined: true, Out: filepath.Join(dir, "original"),
+		Code: t.Code, Build: pipeline.ForAddress, Bare: true, Flags: link, AllowUndefined: true, Out: filepath.Join(dir, "original"),
 	}
-	for i, source := range slices.Concat([]string{support}, sources) {
-		compile := pipeline.CompileOptions{Source: source, Flags: flags, Object: true, Out: filepath.Join(dir, fmt.Sprintf("%d.o", i))}
-		if i == 0 {
-			compile.Flags = names
-		}
-		compile.Flags = slices.Concat(compile.Flags, []string{sanitizers, "-fno-sanitize-recover=all"})
-		if err := pipeline.CompileC(ctx, tools, compile); err != nil {
-			return nil, err
-		}
-		build.Inputs = append(build.Inputs, compile.Out)
-	}
+	build.Code.Units = append([]pipeline.Unit{{Source: support, Flags: names}}, t.Code.Units...)
 	symbolizer, err := filepath.Abs(tools.Bin("llvm-symbolizer"))
 	if err != nil {
 		return nil, err
 	}
-	return &Original{plan, build.Out, symbolizer}, pipeline.BuildNative(ctx, tools, build)
+	return &Original{plan, t.Setting, build.Out, symbolizer}, pipeline.BuildNative(ctx, tools, build)
 }
 
 // Run gives the inputs to one process, as `./target FILE...` or `./target < FILE` does.
 func (o *Original) Run(ctx context.Context, inputs ...[]byte) (Verdict, error) {
-	run := replay.Options{Binary: o.binary, Symbolizer: o.symbolizer, Leaks: o.plan.Leaks, Witness: &ktest.Test{}}
+	run := replay.Options{Binary: o.binary, Symbolizer: o.symbolizer, Leaks: !o.plan.NoLeaks, Setting: o.setting, Witness: &ktest.Test{}}
 	switch channel := o.plan.Channel; {
 	case channel != fuzzimport.Call && len(inputs) > 1:
 		return Verdict{NotCovered, "outside its fuzzer, the target takes one input"}, nil
@@ -97,9 +88,7 @@ func (o *Original) Run(ctx context.Context, inputs ...[]byte) (Verdict, error) {
 	}
 	verdict := verdictOf(outcome)
 	if o.plan.Channel == fuzzimport.Call && verdict.Result == Pass && outcome.ExitCode != 0 {
-		_, summary, _ := strings.Cut(outcome.Stderr, "SUMMARY: ")
-		summary, _, _ = strings.Cut(summary, "\n")
-		return Verdict{Fail, summary}, nil
+		return Verdict{Fail, fmt.Sprintf("exit status %d", outcome.ExitCode)}, nil
 	}
 	return verdict, nil
 }

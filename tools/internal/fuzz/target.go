@@ -9,17 +9,19 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"golang.org/x/sync/errgroup"
 
 	"rules_hunt/tools/internal/fuzzimport"
-	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/toolchain"
 )
 
@@ -29,50 +31,68 @@ const (
 	targetModule = "target.bc"
 	driverSource = "driver.c"
 	huntDriver   = "driver.hunt.bc"
-	replayDriver = "driver.replay.bc"
-	fuzzerDriver = "driver.fuzzer.bc"
 )
 
-// Target is an imported program: a folder with its reachable code and each build of its driver.
+// Target is an imported program: a folder with its reachable code and its driver.
 type Target struct {
 	Plan       *fuzzimport.Plan
 	InputBytes int
 	Engine     pipeline.Engine
+	Code       pipeline.Code // what the native builds link, beside the driver
+	Foreign    []string      // as in pipeline.LinkOptions
+	Setting    replay.Setting
 	Dir        string `json:"-"`
 }
 
 // ImportOptions describe an import.
 type ImportOptions struct {
 	fuzzimport.Options
-	Modules    []string // the target and its support files, compiled with Options.CompileFlags
+	Code       pipeline.Code // with its bitcode, and compiled with Options.CompileFlags
+	Setting    replay.Setting
 	Provenance fuzzimport.Provenance
 	// Stored is the path of a driver to use as it is, with the shim beside it; optional.
 	Stored string
-	Engine pipeline.Engine
-	Out    string
+	// NativeDrivers compiles each native build of the driver now, so that later steps need only link.
+	NativeDrivers bool
+	Engine        pipeline.Engine
+	Out           string
 }
 
-// Import fills the folder Out. It uses llvm-link, opt and clang.
+// Import fills the folder Out. It uses llvm-nm, llvm-link, opt and clang.
 func Import(ctx context.Context, tools toolchain.Toolchain, opts ImportOptions) (*Target, error) {
-	module, err := pipeline.Join(ctx, tools, opts.Modules)
+	t := &Target{InputBytes: opts.Provenance.InputBytes, Engine: opts.Engine, Code: opts.Code, Setting: opts.Setting, Dir: opts.Out}
+	starts := []string{cmp.Or(opts.Entry, fuzzimport.DefaultEntry), "main"}
+	var err error
+	if t.Foreign, err = t.Code.Resolve(ctx, tools, starts, []string{opts.Init, opts.Cleanup}); err != nil {
+		return nil, err
+	}
+	if len(t.Code.Modules()) == 0 {
+		return nil, fmt.Errorf("no entry point: no C or C++ source defines %s or main", starts[0])
+	}
+	t.Setting.Libraries = t.Code.SharedLibraries()
+	module, err := pipeline.Join(ctx, tools, t.Code.Modules())
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{InputBytes: opts.Provenance.InputBytes, Engine: opts.Engine, Dir: opts.Out}
+	t.Code.ApplyWraps(module, fuzzimport.HuntWrap)
 	if t.Plan, err = fuzzimport.NewPlan(opts.Options, fuzzimport.Inspect(module)); err != nil {
 		return nil, err
 	}
 	if err := t.writeSources(opts); err != nil {
 		return nil, err
 	}
-	builds := map[string][]string{huntDriver: t.Engine.Traits().DriverFlags, replayDriver: {fuzzimport.ForReplay}, fuzzerDriver: {fuzzimport.ForFuzzer}}
+	builds := map[pipeline.Build]string{pipeline.ForEngine: t.path(huntDriver)}
+	if opts.NativeDrivers {
+		for build := range driverFlags {
+			builds[build] = t.driverObject(build)
+		}
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return pipeline.Trim(ctx, tools, module, t.Plan.Roots(), t.path(targetModule)) })
-	for out, flags := range builds {
-		// Named as part of the runtime, the driver is never taken for the user's code.
-		flags = append(flags, "-w", "-ffile-prefix-map=./="+outcome.RuntimePrefix+"fuzz/")
+	for build, out := range builds {
+		driver := t.driver(build)
 		group.Go(func() error {
-			return pipeline.CompileC(ctx, tools, pipeline.CompileOptions{Source: "./" + driverSource, Dir: t.Dir, Flags: flags, Out: t.path(out)})
+			return pipeline.CompileC(ctx, tools, pipeline.CompileOptions{Source: driver.Source, Dir: driver.Dir, Flags: driver.Flags, Build: build, Out: out})
 		})
 	}
 	return t, group.Wait()
@@ -130,38 +150,6 @@ func (t *Target) Driver() string { return t.path(driverSource) }
 func (t *Target) LinkOptions() pipeline.LinkOptions {
 	return pipeline.LinkOptions{
 		Inputs: []string{t.path(huntDriver), t.path(targetModule)}, InputBytes: t.InputBytes, Engine: t.Engine,
-		Wrap: fuzzimport.HuntWrap,
+		Wrap: fuzzimport.HuntWrap, Foreign: t.Foreign, Setting: t.Setting,
 	}
 }
-
-// Replayer runs witnesses on the native target. Close it.
-func (t *Target) Replayer(tools toolchain.Toolchain) *pipeline.Replayer {
-	return &pipeline.Replayer{Tools: tools, Native: pipeline.NativeOptions{
-		Inputs: []string{t.path(targetModule), t.path(replayDriver)}, InputBytes: t.InputBytes, Wrap: fuzzimport.ReplayWrap,
-	}}
-}
-
-// BuildFuzzer links the target with libFuzzer, ASan and UBSan. It uses the tools of BuildNative.
-func (t *Target) BuildFuzzer(ctx context.Context, tools toolchain.Toolchain, out string) error {
-	module, err := os.Stat(t.path(targetModule))
-	if err != nil {
-		return err
-	}
-	flags, isLarge := []string{coverageFlag}, module.Size() > largestOptimised
-	if !isLarge {
-		flags = append(flags, "-O1")
-	}
-	library := filepath.Join(tools.LLVM, "lib", "clang", "19", "lib", "linux", "libclang_rt.fuzzer_no_main-x86_64.a")
-	return pipeline.BuildNative(ctx, tools, pipeline.NativeOptions{
-		Inputs:    []string{t.path(targetModule), t.path(fuzzerDriver), library},
-		Sanitizer: pipeline.Address, NoHarness: true, AllowUndefined: true, InputBytes: t.InputBytes,
-		Wrap: fuzzimport.FuzzerWrap, Flags: flags, Tidy: isLarge, Out: out,
-	})
-}
-
-const (
-	// coverageFlag leaves out libFuzzer's measure of stack depth, which changes with the environment.
-	coverageFlag = "-fsanitize-coverage=inline-8bit-counters,indirect-calls,trace-cmp,pc-table"
-	// largestOptimised is in bytes of bitcode. Past it, optimising takes longer than it saves in a short hunt.
-	largestOptimised = 256 << 10
-)

@@ -76,7 +76,7 @@ func toolsWithRuntime(t testing.TB) toolchain.Toolchain {
 func runNative(t testing.TB, program *osprey.Program) (stdout, stderr string, status int) {
 	t.Helper()
 	module := write(t, "prog.ll", lower(t, program, osprey.Options{Mode: osprey.Native}).IR)
-	build := pipeline.NativeOptions{Inputs: []string{module}, Osprey: true, Out: filepath.Join(t.TempDir(), "prog")}
+	build := pipeline.NativeOptions{Inputs: []string{module}, Runtime: pipeline.OspreyRuntime, Out: filepath.Join(t.TempDir(), "prog")}
 	if err := pipeline.BuildNative(t.Context(), toolsWithRuntime(t), build); err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ func hunt(t *testing.T, program *osprey.Program, opts osprey.Options) *report.Re
 	symbolic := lower(t, program, opts)
 	opts.Mode = osprey.Replay
 	replayer := &pipeline.Replayer{Tools: tools, Native: pipeline.NativeOptions{
-		Inputs: []string{write(t, "replay.ll", lower(t, program, opts).IR)}, Osprey: true, InputBytes: inputBytes,
+		Inputs: []string{write(t, "replay.ll", lower(t, program, opts).IR)}, Runtime: pipeline.OspreyRuntime,
 	}}
 	defer replayer.Close()
 

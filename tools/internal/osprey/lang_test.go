@@ -93,7 +93,7 @@ func TestLanguage(t *testing.T) {
 func nativeRunner(t *testing.T, program *osprey.Program) func(stdin string) (string, error) {
 	t.Helper()
 	module := write(t, "prog.ll", lower(t, program, osprey.Options{Mode: osprey.Native}).IR)
-	build := pipeline.NativeOptions{Inputs: []string{module}, Osprey: true, Out: filepath.Join(t.TempDir(), "prog")}
+	build := pipeline.NativeOptions{Inputs: []string{module}, Runtime: pipeline.OspreyRuntime, Out: filepath.Join(t.TempDir(), "prog")}
 	if err := pipeline.BuildNative(t.Context(), toolsWithRuntime(t), build); err != nil {
 		t.Fatal(err)
 	}

@@ -110,13 +110,15 @@ func nearestUsers(users map[string][]string, symbol string) []string {
 }
 
 // adaptToEngine defines what the engine lacks and the user has allowed to be absent.
-func adaptToEngine(module *irtext.Module, engine Engine, allowUndefined bool) {
+func adaptToEngine(module *irtext.Module, opts LinkOptions) {
 	for _, symbol := range slices.Clone(module.Symbols) {
 		name := irtext.Plain(symbol.Name)
 		switch {
-		case symbol.Defined || symbol.Weak:
-		case engine.provides(name):
-		case allowUndefined || slices.Contains(builtinOnly, name) || slices.Contains(unwinders, name):
+		case symbol.Defined:
+		case slices.Contains(opts.Foreign, name):
+			stopAt(module, symbol)
+		case symbol.Weak || opts.Engine.provides(name):
+		case opts.AllowUndefined || slices.Contains(builtinOnly, name) || slices.Contains(unwinders, name):
 			stopAt(module, symbol)
 		}
 	}

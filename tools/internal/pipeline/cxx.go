@@ -84,7 +84,7 @@ func cxxModules(ctx context.Context, tools toolchain.Toolchain, program *irtext.
 }
 
 // cxxObjects are the C++ library for a native link of the inputs. C needs none.
-func cxxObjects(ctx context.Context, tools toolchain.Toolchain, inputs []string, sanitizer Sanitizer) ([]string, error) {
+func cxxObjects(ctx context.Context, tools toolchain.Toolchain, inputs []string, sanitizer Build) ([]string, error) {
 	if !slices.ContainsFunc(inputs, isCxxObject) {
 		return nil, nil
 	}

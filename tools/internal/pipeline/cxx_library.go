@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -23,9 +22,14 @@ type cxxPart string
 
 const bitcodePart cxxPart = "bitcode"
 
-func objectsPart(sanitizer Sanitizer) cxxPart { return cxxPart(cmp.Or(sanitizer, "plain")) }
+func objectsPart(build Build) cxxPart {
+	if build == ForFuzzer {
+		build = ForAddress
+	}
+	return cxxPart(build)
+}
 
-var cxxSanitizers = []Sanitizer{Address, Memory, Plain}
+var cxxSanitizers = []Build{ForAddress, ForMemory, ForRun}
 
 // The files of the parts.
 const (
@@ -116,7 +120,7 @@ func compileCxxUnit(ctx context.Context, tools toolchain.Toolchain, source, out 
 	return outdir.WriteFile(out, code)
 }
 
-func buildCxxObjects(ctx context.Context, tools toolchain.Toolchain, sanitizer Sanitizer, bitcode, out string) error {
+func buildCxxObjects(ctx context.Context, tools toolchain.Toolchain, sanitizer Build, bitcode, out string) error {
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		return err
 	}
@@ -126,21 +130,21 @@ func buildCxxObjects(ctx context.Context, tools toolchain.Toolchain, sanitizer S
 	})
 	group.Go(func() error {
 		// MSan cannot see what the unwinder writes, so it must take all that this code writes as defined.
-		return compileCxxObject(ctx, tools, filepath.Join(bitcode, abiBitcode), filepath.Join(out, abiObject), sanitizer, sanitizer != Memory)
+		return compileCxxObject(ctx, tools, filepath.Join(bitcode, abiBitcode), filepath.Join(out, abiObject), sanitizer, sanitizer != ForMemory)
 	})
 	return group.Wait()
 }
 
-func compileCxxObject(ctx context.Context, tools toolchain.Toolchain, module, out string, sanitizer Sanitizer, checked bool) error {
+func compileCxxObject(ctx context.Context, tools toolchain.Toolchain, module, out string, sanitizer Build, checked bool) error {
 	code, err := os.ReadFile(module)
 	if err != nil {
 		return err
 	}
 	args := slices.Concat(clangFlags(tools), objectFlags, []string{"-O0"})
-	if sanitizer != Plain {
+	if sanitizer != ForRun {
 		args = append(args, "-fsanitize="+string(sanitizer))
 	}
-	if sanitizer != Plain && checked {
+	if sanitizer != ForRun && checked {
 		mark := []string{"-passes=forceattrs", "-force-attribute=sanitize_" + string(sanitizer), "-o", "-"}
 		if code, err = (invocation{tool: "opt", args: mark, stdin: code}).run(ctx, tools); err != nil {
 			return err

@@ -106,7 +106,6 @@ func (f *fixture) run(ctx context.Context, opts pipeline.HuntOptions) error {
 
 func (f *fixture) report(native pipeline.NativeOptions, runs ...string) *report.Report {
 	f.Helper()
-	native.InputBytes = 4
 	replayer := &pipeline.Replayer{Tools: f.tools, Native: native}
 	defer replayer.Close()
 	result, err := pipeline.Report(f.Context(), pipeline.ReportOptions{Runs: runs, Engine: f.engine, Replayer: replayer, Dir: f.dir})

@@ -12,6 +12,7 @@ import (
 
 	"rules_hunt/tools/internal/irtext"
 	"rules_hunt/tools/internal/outdir"
+	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/toolchain"
 )
 
@@ -30,7 +31,10 @@ type LinkOptions struct {
 	Wrap []string
 	// AllowUndefined turns each use of a missing symbol into an unmodelled stop.
 	AllowUndefined bool
-	Out            string
+	// Foreign symbols are those that only machine code defines. Each use is such a stop.
+	Foreign []string
+	Setting replay.Setting
+	Out     string
 	// LongOut gets the same module with MaxInputBytes in each stream; optional.
 	LongOut string
 }
@@ -49,9 +53,12 @@ func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) erro
 	if root := module.Lookup(entry); root == nil || !root.Defined {
 		return &NoEntryError{Entry: entry}
 	}
+	if err := give(module, opts.Setting); err != nil {
+		return err
+	}
 	module.Define(inputBound(opts.InputBytes))
 	module.Prune(append([]string{entry}, staticRoots...), opts.Engine.Traits().implied)
-	adaptToEngine(module, opts.Engine, opts.AllowUndefined)
+	adaptToEngine(module, opts)
 	group, ctx := errgroup.WithContext(ctx)
 	short := prunedText(module)
 	group.Go(func() error { return assemble(ctx, tools, short, opts.Out) })

@@ -13,20 +13,22 @@ import (
 
 // Osprey is the Program of a lowered Osprey entry.
 type Osprey struct {
-	Module // lowered in Symbolic mode, then the C dependencies
+	Module // lowered in Symbolic mode, with the C dependencies as Code
 	Side   *osprey.Side
-	// NativeInputs gives the same lowered in Replay mode, once a native build is needed.
+	// NativeInputs gives the Inputs lowered in Replay mode, once a native build is needed.
 	NativeInputs func() ([]string, error)
 }
 
 // LinkOptions implements Program.
 func (o *Osprey) LinkOptions() LinkOptions {
-	return LinkOptions{Inputs: o.Inputs, Runtime: OspreyRuntime, Entry: o.Side.Entry, InputBytes: o.InputBytes}
+	link := o.Module.LinkOptions()
+	link.Runtime, link.Entry = OspreyRuntime, o.Side.Entry
+	return link
 }
 
 // Replayer implements Program.
 func (o *Osprey) Replayer(tools toolchain.Toolchain) *Replayer {
-	return &Replayer{Tools: tools, Inputs: o.NativeInputs, Native: NativeOptions{Osprey: true, InputBytes: o.InputBytes}}
+	return &Replayer{Tools: tools, Inputs: o.NativeInputs, Native: NativeOptions{Code: o.Code, Runtime: OspreyRuntime}, Setting: o.Setting}
 }
 
 // Scope implements Program.

@@ -46,6 +46,11 @@ type toolFailure struct {
 
 func (e *toolFailure) Error() string { return e.tool + " failed:\n" + strings.TrimSpace(e.output) }
 
+func isRefusal(err error) bool {
+	var failure *toolFailure
+	return errors.As(err, &failure)
+}
+
 // blameProgram turns a tool's refusal into a ProgramError, and leaves other errors alone.
 func blameProgram(err error) error {
 	if failure := (*toolFailure)(nil); errors.As(err, &failure) {
@@ -69,7 +74,7 @@ func (in invocation) run(ctx context.Context, tools toolchain.Toolchain) ([]byte
 	stderr := &proc.Tail{Size: 64 << 10}
 	cmd := proc.Command(ctx, 0, tools.Bin(in.tool), in.args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = in.dir, bytes.NewReader(in.stdin), &stdout, stderr
-	cmd.Env = []string{"TMPDIR=" + cmp.Or(in.tmp, os.TempDir())}
+	cmd.Env = []string{"TMPDIR=" + cmp.Or(in.tmp, os.TempDir()), "SOURCE_DATE_EPOCH=0"} // which fixes __DATE__
 	err := proc.Run(cmd)
 	var exit *exec.ExitError
 	switch {

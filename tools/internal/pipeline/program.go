@@ -1,12 +1,14 @@
 package pipeline
 
 import (
+	"slices"
 	"strings"
 
 	"rules_hunt/tools/internal/cxxname"
 	"rules_hunt/tools/internal/irtext"
 	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/outcome"
+	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/toolchain"
 )
@@ -57,16 +59,18 @@ type Module struct {
 	Inputs     []string // .ll and .bc files
 	Entry      string   // default main
 	InputBytes int
+	Code       Code // what it is linked with, compiled
+	Setting    replay.Setting
 }
 
 // LinkOptions implements Program.
 func (m Module) LinkOptions() LinkOptions {
-	return LinkOptions{Inputs: m.Inputs, Entry: m.Entry, InputBytes: m.InputBytes}
+	return LinkOptions{Inputs: slices.Concat(m.Inputs, m.Code.Modules()), Entry: m.Entry, InputBytes: m.InputBytes, Setting: m.Setting}
 }
 
 // Replayer implements Program.
 func (m Module) Replayer(tools toolchain.Toolchain) *Replayer {
-	return &Replayer{Tools: tools, Native: NativeOptions{Inputs: m.Inputs, InputBytes: m.InputBytes}}
+	return &Replayer{Tools: tools, Native: NativeOptions{Inputs: m.Inputs, Code: m.Code}, Setting: m.Setting}
 }
 
 // Scope implements Program.

@@ -22,31 +22,29 @@ const hangTime = 3 * time.Second
 // needed. It may be used from several goroutines. Close it to remove the builds.
 type Replayer struct {
 	Tools toolchain.Toolchain
-	// Native describes the program; its Sanitizer and Out are ignored.
+	// Native describes the program; its Build and Out are ignored.
 	Native NativeOptions
 	// Inputs, if set, makes the modules that stand in for Native.Inputs, once a build is needed.
-	Inputs func() ([]string, error)
-	// Binaries are builds that already exist; optional.
-	Binaries map[Sanitizer]string
-	Args     []string      // the program's arguments
-	Limits   replay.Limits // optional
-	Setting  replay.Setting
-	Leaks    bool // look for leaks in every run, not only in that of a leak
+	Inputs  func() ([]string, error)
+	Args    []string      // the program's arguments
+	Limits  replay.Limits // optional
+	Setting replay.Setting
+	Leaks   bool // look for leaks in every run, not only in that of a leak
 
 	mu      sync.Mutex
 	scratch string
-	builds  map[Sanitizer]func() (string, error)
+	builds  map[Build]func() (string, error)
 	stop    func() // ends what Prepare began
 }
 
 // Run runs opts.Witness on the build that can show a finding of the class. It fills in the
 // options that concern the program. Its errors are those of replay.Run.
 func (r *Replayer) Run(ctx context.Context, class report.Class, opts replay.Options) (*replay.Outcome, error) {
-	sanitizer := Address
+	kind := ForAddress
 	if class == report.ClassUninit {
-		sanitizer = Memory
+		kind = ForMemory
 	}
-	binary, err := r.Binary(ctx, sanitizer)
+	binary, err := r.Binary(ctx, kind)
 	if ctx.Err() != nil {
 		return nil, replay.ErrInterrupted
 	} else if err != nil {
@@ -55,6 +53,7 @@ func (r *Replayer) Run(ctx context.Context, class report.Class, opts replay.Opti
 	opts.Binary, opts.Args, opts.Limits = absolute(binary), r.Args, r.Limits
 	opts.Symbolizer, opts.Leaks = symbolizer(r.Tools), r.Leaks || class == report.ClassLeak
 	opts.Setting = r.Setting
+	opts.Setting.Libraries = r.Native.Code.SharedLibraries()
 	if class == report.ClassHang {
 		opts.Limits.Time = cmp.Or(opts.Limits.Time, hangTime)
 	}
@@ -67,7 +66,7 @@ func (r *Replayer) Prepare(ctx context.Context) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_, _ = r.Binary(ctx, Address) // Run meets the same error
+		_, _ = r.Binary(ctx, ForAddress) // Run meets the same error
 	}()
 	r.stop = func() {
 		cancel()
@@ -75,19 +74,16 @@ func (r *Replayer) Prepare(ctx context.Context) {
 	}
 }
 
-// Binary returns the path of the build with that sanitizer.
-func (r *Replayer) Binary(ctx context.Context, sanitizer Sanitizer) (string, error) {
-	if path := r.Binaries[sanitizer]; path != "" {
-		return path, nil
-	}
-	build, err := r.builder(ctx, sanitizer)
+// Binary returns the path of the build, which is ForAddress or ForMemory.
+func (r *Replayer) Binary(ctx context.Context, kind Build) (string, error) {
+	build, err := r.builder(ctx, kind)
 	if err != nil {
 		return "", err
 	}
 	return build()
 }
 
-func (r *Replayer) builder(ctx context.Context, sanitizer Sanitizer) (func() (string, error), error) {
+func (r *Replayer) builder(ctx context.Context, kind Build) (func() (string, error), error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.scratch == "" {
@@ -95,13 +91,13 @@ func (r *Replayer) builder(ctx context.Context, sanitizer Sanitizer) (func() (st
 		if err != nil {
 			return nil, err
 		}
-		r.scratch, r.builds = scratch, map[Sanitizer]func() (string, error){}
+		r.scratch, r.builds = scratch, map[Build]func() (string, error){}
 	}
-	if r.builds[sanitizer] == nil {
+	if r.builds[kind] == nil {
 		opts := r.Native
-		opts.Sanitizer, opts.AllowUndefined = sanitizer, true
-		opts.Out = filepath.Join(r.scratch, "program-"+string(sanitizer))
-		r.builds[sanitizer] = sync.OnceValues(func() (string, error) {
+		opts.Build, opts.AllowUndefined = kind, true
+		opts.Out = filepath.Join(r.scratch, "program-"+string(kind))
+		r.builds[kind] = sync.OnceValues(func() (string, error) {
 			if r.Inputs != nil {
 				var err error
 				if opts.Inputs, err = r.Inputs(); err != nil {
@@ -111,7 +107,7 @@ func (r *Replayer) builder(ctx context.Context, sanitizer Sanitizer) (func() (st
 			return opts.Out, BuildNative(ctx, r.Tools, opts)
 		})
 	}
-	return r.builds[sanitizer], nil
+	return r.builds[kind], nil
 }
 
 // Close removes the builds. A nil Replayer has none.

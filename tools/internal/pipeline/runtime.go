@@ -22,6 +22,7 @@ const (
 	ospreyBitcode  = "osprey.bc"
 	replayBitcode  = "osprey-replay.bc"
 	harnessBitcode = "harness.bc"
+	guardsBitcode  = "guards.bc"
 	nativeObject   = "osprey-native.o"
 	kleeHeader     = "include/klee/klee.h"
 )
@@ -40,7 +41,7 @@ var (
 		"-I.", "-ffile-prefix-map=./=" + outcome.RuntimePrefix, "-emit-llvm",
 	}
 	// The engines check every access themselves, so UBSan's pointer checks would only cost steps.
-	modelFlags = slices.Concat(bitcodeFlags, []string{
+	modelFlags = slices.Concat([]string{"-fsanitize=undefined"}, bitcodeFlags, []string{
 		"-fno-sanitize=null,alignment,pointer-overflow",
 		"-isystem", "./libc/include", "-DOSP_SYMBOLIC",
 	})
@@ -55,6 +56,7 @@ var (
 		{ospreyBitcode, "osprey", modelFlags, finishModel},
 		{replayBitcode, "osprey", replayFlags, finishReplay},
 		{harnessBitcode, "harness", replayFlags, finishReplay},
+		{guardsBitcode, "guards", replayFlags, finishReplay},
 		{nativeObject, "osprey", append([]string{"-O2"}, hostedFlags...), finishNative},
 	}
 )
@@ -170,7 +172,7 @@ func finishReplay(ctx context.Context, tools toolchain.Toolchain, bitcode []byte
 	if err := outdir.WriteFile(out, bitcode); err != nil {
 		return err
 	}
-	return instrument(ctx, tools, out, prebuiltObject(out), NativeOptions{Sanitizer: Address})
+	return instrument(ctx, tools, out, prebuiltObject(out), ForAddress)
 }
 
 func prebuiltObject(bitcode string) string { return strings.TrimSuffix(bitcode, ".bc") + ".o" }

@@ -95,7 +95,7 @@ func TestPrintingAndSearchingDoNotFork(t *testing.T) {
 
 func TestReplayServesFilesEntropyAndTime(t *testing.T) {
 	onBothEngines(t, "testdata/replay.c", func(t *testing.T, s subject) {
-		replayer := &pipeline.Replayer{Tools: s.tools, Native: pipeline.NativeOptions{Inputs: []string{s.bitcode}, InputBytes: 4}}
+		replayer := &pipeline.Replayer{Tools: s.tools, Native: pipeline.NativeOptions{Inputs: []string{s.bitcode}}}
 		defer replayer.Close()
 		found := s.hunt(t, "main", 4, replayer).Findings
 		if len(found) != 1 || found[0].Function != "last_words" || found[0].Replay != report.ReplayReproduced {

@@ -26,6 +26,7 @@ type Toolchain struct {
 	Cxx     string // folder with the built C++ library; without it, that is built on first use
 	Symex   string // the built-in engine
 	KLEE    string // prefix with bin/klee
+	Cache   string // folder that keeps compiled sources between hunts
 }
 
 // FromEnv reads the locations from the environment and makes them absolute.
