@@ -54,12 +54,20 @@ UNARY(log, HAS_ROOTS) UNARY(log2, HAS_ROOTS) UNARY(log10, HAS_ROOTS) UNARY(log1p
 UNARY(sin, HAS_ROOTS) UNARY(cos, HAS_ROOTS) UNARY(tan, HAS_ROOTS)
 UNARY(asin, HAS_ROOTS) UNARY(acos, HAS_ROOTS) UNARY(atan, HAS_ROOTS)
 UNARY(sinh, HAS_ROOTS) UNARY(cosh, HAS_ROOTS) UNARY(tanh, HAS_ROOTS)
-UNARY(asinh, HAS_ROOTS) UNARY(acosh, HAS_ROOTS) UNARY(atanh, HAS_ROOTS)
+UNARY(asinh, HAS_ROOTS) UNARY(atanh, HAS_ROOTS)
 UNARY(cbrt, HAS_ROOTS) UNARY(erf, HAS_ROOTS) UNARY(erfc, UNDERFLOWS) UNARY(tgamma, UNDERFLOWS)
 UNARY(j0, HAS_ROOTS) UNARY(j1, HAS_ROOTS) UNARY(y0, HAS_ROOTS) UNARY(y1, HAS_ROOTS)
 BINARY(pow, UNDERFLOWS) BINARY(atan2, UNDERFLOWS) BINARY(hypot, HAS_ROOTS)
 OF_ORDER(jn) OF_ORDER(yn)
 // clang-format on
+
+double hunt_musl_acosh(double);
+
+// musl gives a number for some large negative arguments.
+double acosh(double x) {
+  x = argument(x, "acosh");
+  return checked(x < 1 ? NAN : hunt_musl_acosh(x), x, x, HAS_ROOTS);
+}
 
 void sincos(double x, double *sine, double *cosine) {
   *sine = sin(x);
@@ -85,8 +93,6 @@ double remquo(double x, double y, int *quotient) {
 }
 
 // The engines have these as one operation, on symbolic values too.
-#ifndef HUNT_NO_ENGINE
 double fma(double x, double y, double z) { return __builtin_elementwise_fma(x, y, z); }
 float fmaf(float x, float y, float z) { return __builtin_elementwise_fma(x, y, z); }
 long double fmal(long double x, long double y, long double z) { return __builtin_elementwise_fma(x, y, z); }
-#endif

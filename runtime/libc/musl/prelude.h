@@ -6,6 +6,8 @@
 #define QUOTED(name) #name
 #define weak_alias(old, new) extern __typeof(old) new __attribute__((__weak__, __alias__(QUOTED(old))))
 
+#undef hidden
+#define hidden
 #define ___errno_location __errno_location
 
 // These headers need musl's threads.

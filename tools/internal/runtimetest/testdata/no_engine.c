@@ -13,6 +13,8 @@ void *hunt_private_memalign(size_t alignment, size_t size) { return memalign(ali
 unsigned klee_is_symbolic(uintptr_t value) { return (void)value, 0; }
 int64_t klee_get_value_i64(int64_t value) { return value; }
 void klee_check_memory_access(const void *address, size_t size) { (void)address, (void)size; }
+void klee_prefer_cex(void *object, uintptr_t condition) { (void)object, (void)condition; }
+void hunt_note_assumption(const char *kind, const char *text) { (void)kind, (void)text; }
 
 void klee_make_symbolic(void *address, size_t size, const char *name) {
   memset(address, 0, size);

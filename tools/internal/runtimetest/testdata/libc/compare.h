@@ -27,5 +27,6 @@ void compare_strings(void), compare_ctype(void), compare_strtol(void), compare_s
 void compare_printf(void), compare_scanf(void), compare_streams(void), compare_files(void);
 void compare_exact_math(void), compare_rounded_math(void), compare_stdlib(void);
 void compare_calendar(void), compare_getopt(void), check_stops(void);
+void compare_multibyte(void), compare_wide(void), compare_patterns(void), compare_long_double(void);
 
 #endif

@@ -45,6 +45,13 @@ void compare_printf(void) {
     int width = (int)below(20) - 10, precision = (int)below(8) - 2;
     format = "%*.*d|%-3c|%p|%12p|%#g";
     SAME_PRINT(width, precision, (int)number, 'x', (void *)number, (void *)number, 1.5);
+    format = "%3$s|%2$*1$.*4$g|%5$Lg|%6$d|%1$x%%";
+    SAME_PRINT(width, 2.5, "text", precision, 1.25L, 7);
+    format = "%*.*ls|%3lc";
+    SAME_PRINT(width, precision, round % 8 ? L"wide" : L"", L'w');
+    long double third = value / 3.0L;
+    format = random_format("-+ 0", "L", "fFeEgGaA");
+    SAME_PRINT(third);
   }
 }
 
@@ -58,13 +65,14 @@ void compare_printf(void) {
 void compare_scanf(void) {
   static const char *const directives[] = {
       "%d",  "%i", "%u", "%x", "%o", "%ld",    "%hhd",   "%3d",     "%lf", "%f", "%s",
-      "%2s", "%c", "%n", " ",  ",",  "%[a-f]", "%[^, ]", "%[]0-3]", "%%",  "a"};
+      "%2s", "%c", "%n", " ",  ",",  "%[a-f]", "%[^, ]", "%[]0-3]", "%%",  "a", "%Lf", "%5ls"};
   static const char *const pieces[] = {" ",    " ",    ",",    "-",          "0",  "12",
                                        "7",    "a",    "%",    "]",          "\n", "1.5",
                                        "2e3 ", "0x1f", "inf ", "99999999999"};
   for (int round = 0; round < 40000; round++) {
     const char *text = random_pieces(pieces, COUNT(pieces), 5);
     const char *format = random_pieces(directives, COUNT(directives), 3);
+    format = round % 16 == 1 ? "%3$d %1$s%*c%2$f" : format;
     SAME_SCAN(sscanf, text, text);
     if (*text != '\0' && round % 8 == 0) {
       FILE *our_file = MODEL(fmemopen)((void *)text, strlen(text), "r");

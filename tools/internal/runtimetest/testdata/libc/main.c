@@ -92,6 +92,10 @@ const group groups[] = {
     {"stdlib", compare_stdlib},
     {"calendar", compare_calendar},
     {"getopt", compare_getopt},
+    {"multibyte", compare_multibyte},
+    {"wide", compare_wide},
+    {"patterns", compare_patterns},
+    {"long-double", compare_long_double},
     {"stops", check_stops},
     {NULL, NULL},
 };
