@@ -10,35 +10,56 @@ import (
 	"strings"
 )
 
-// distil sorts out the inputs that add nothing to shorter ones. Useful inputs add one of libFuzzer's
-// features, such as a loop count; guides reach a new edge. An input that was not judged is both.
-func (f *fuzzer) distil(ctx context.Context, inputs corpus) (useful, guides corpus, err error) {
+// distilled sorts out the inputs that add nothing to shorter ones.
+type distilled struct {
+	useful  corpus // these add one of libFuzzer's features, such as a loop count
+	guides  corpus // these reach a new edge
+	crashes corpus
+	// unjudged inputs came after too many that ended the process. They count as useful and as guides.
+	unjudged corpus
+}
+
+// distil runs each input once.
+func (f *fuzzer) distil(ctx context.Context, inputs corpus) (distilled, error) {
 	dir := filepath.Join(f.scratch, "distil")
 	defer os.RemoveAll(dir)
 	if _, err := f.stage(dir, inputs); err != nil {
-		return nil, nil, err
+		return distilled{}, err
 	}
 	// This is the inner step of libFuzzer's -merge, whose outer step would order ties as the file system does.
 	names, control := inputs.names(), filepath.Join(dir, "control")
 	list := fmt.Sprintf("%d\n0\n../seeds/%s\n", len(names), strings.Join(names, "\n../seeds/"))
 	if err := os.WriteFile(control, []byte(list), 0o644); err != nil {
-		return nil, nil, err
+		return distilled{}, err
 	}
-	// If the target fails here, the control file holds the inputs before that.
-	_ = f.setting.Run(f.command(ctx, dir, "-merge_inner=1", "-merge_control_file=../control", "-artifact_prefix=../crashes/"))
+	// Each process goes on where the control file says that the last one died.
+	for range mostStarts {
+		if err := os.WriteFile(filepath.Join(dir, runsFile), make([]byte, 8), 0o644); err != nil {
+			return distilled{}, err
+		}
+		if f.setting.Run(f.command(ctx, dir, "-merge_inner=1", "-merge_control_file=../control", "-artifact_prefix=../crashes/")) == nil {
+			break
+		}
+	}
 	text, err := os.ReadFile(control)
 	if err != nil {
-		return nil, nil, err
+		return distilled{}, err
 	}
-	useful, guides = maps.Clone(inputs), maps.Clone(inputs)
-	sets := map[string]corpus{"FT": useful, "COV": guides}
+	result := distilled{useful: maps.Clone(inputs), guides: maps.Clone(inputs), unjudged: maps.Clone(inputs)}
+	sets := map[string]corpus{"FT": result.useful, "COV": result.guides}
 	for line := range strings.Lines(string(text)) {
 		// A line is "FT" or "COV", the input's number, and what it added.
-		if words := strings.Fields(line); len(words) == 2 && strings.HasSuffix(line, "\n") {
-			if i, err := strconv.Atoi(words[1]); err == nil && 0 <= i && i < len(names) {
+		words := strings.Fields(line)
+		if len(words) < 2 || sets[words[0]] == nil || !strings.HasSuffix(line, "\n") {
+			continue
+		}
+		if i, err := strconv.Atoi(words[1]); err == nil && 0 <= i && i < len(names) {
+			delete(result.unjudged, names[i])
+			if len(words) == 2 {
 				delete(sets[words[0]], names[i])
 			}
 		}
 	}
-	return useful, guides, nil
+	result.crashes, err = f.newCrashes(dir)
+	return result, err
 }

@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
 
 func TestDistilKeepsWhatAddsCoverageAndWhatItCannotJudge(t *testing.T) {
 	tools, dir := testenv.Toolchain(t), t.TempDir()
-	f := &fuzzer{binary: filepath.Join(dir, "fuzzer"), maxLength: 16, scratch: dir}
+	f := &fuzzer{binary: filepath.Join(dir, "fuzzer"), maxLength: 16, scratch: dir, saved: map[string]bool{}}
 	source := filepath.Join(dir, "target.c")
 	if err := os.WriteFile(source, []byte(countsLetters), 0o644); err != nil {
 		t.Fatal(err)
@@ -31,7 +31,7 @@ func TestDistilKeepsWhatAddsCoverageAndWhatItCannotJudge(t *testing.T) {
 	for _, input := range []string{"a", "b", "aaaa", "bbbb", "aaaaa", "crashes!!", "after the crash"} {
 		inputs.add([]byte(input))
 	}
-	useful, guides, err := f.distil(t.Context(), inputs)
+	result, err := f.distil(t.Context(), inputs)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,8 +39,10 @@ func TestDistilKeepsWhatAddsCoverageAndWhatItCannotJudge(t *testing.T) {
 		got  corpus
 		want []string
 	}{
-		"useful": {useful, []string{"a", "aaaa", "after the crash", "b", "bbbb", "crashes!!"}},
-		"guides": {guides, []string{"a", "after the crash", "b", "crashes!!"}},
+		"useful":   {result.useful, []string{"a", "aaaa", "after the crash", "b", "bbbb", "crashes!!"}},
+		"crashes":  {result.crashes, []string{"crashes!!"}},
+		"unjudged": {result.unjudged, []string{"crashes!!"}},
+		"guides":   {result.guides, []string{"a", "after the crash", "b", "crashes!!"}},
 	} {
 		var got []string
 		for _, input := range c.got {

@@ -86,7 +86,10 @@ func (h *hunt) hybrid(ctx context.Context, dictionary []byte) error {
 	if scratch, err = filepath.Abs(scratch); err != nil {
 		return err
 	}
-	h.fuzzer = &fuzzer{setting: h.Setting, dictionary: dictionary, scratch: scratch, leaks: h.Leaks && h.Plan.Channel == fuzzimport.Call}
+	h.fuzzer = &fuzzer{
+		setting: h.Setting, dictionary: dictionary, scratch: scratch, saved: map[string]bool{},
+		leaks: h.Leaks && h.Plan.Channel == fuzzimport.Call, stopsAtFailure: h.FirstFinding,
+	}
 	return h.alternate(ctx)
 }
 
@@ -139,14 +142,14 @@ func (h *hunt) keep(sample *outcome.Run) error {
 
 // tryNatively leaves inputs for the native build to judge, each whole and in a process of its own.
 func (h *hunt) tryNatively(inputs corpus, origin outcome.Origin) error {
-	for _, name := range inputs.names() {
+	for i, name := range inputs.names() {
 		sequences := [][][]byte{{inputs[name]}}
-		if origin == outcome.FromFuzzer {
+		if origin == outcome.FromFuzzer && len(h.crashes)+i < mostHistories {
 			sequences = append(sequences, h.histories(inputs[name])...)
 		}
 		var paths []string
-		for i, calls := range sequences {
-			file := fmt.Sprintf("trials/%s.%d.ktest", name, i)
+		for attempt, calls := range sequences {
+			file := fmt.Sprintf("trials/%s.%d.ktest", name, attempt)
 			longest := len(slices.MaxFunc(calls, func(a, b []byte) int { return len(a) - len(b) }))
 			if err := save(h.Out, file, h.Plan.Witness(max(h.InputBytes, longest), calls...).Encode()); err != nil {
 				return err
@@ -158,8 +161,8 @@ func (h *hunt) tryNatively(inputs corpus, origin outcome.Origin) error {
 	return nil
 }
 
-// mostRepeats bounds the earlier inputs with which a crash is tried again.
-const mostRepeats = 256
+// The first few crashes are tried again after earlier inputs, of which there are at most mostRepeats.
+const mostHistories, mostRepeats = 4, 256
 
 // histories guesses at the calls of a process in which libFuzzer saw an input fail, in case the
 // failure needs the state that earlier inputs left behind. Only an entry function is called again.

@@ -2,13 +2,13 @@ package fuzz
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,32 +16,37 @@ import (
 	"rules_hunt/tools/internal/replay"
 )
 
-// fuzzer runs a binary from BuildFuzzer.
+// fuzzer runs a binary from BuildFuzzer. That goes on after most failures, and saves an input for each
+// place that fails: see runtime/fuzzer.
 type fuzzer struct {
-	binary     string // an absolute path
-	maxLength  int    // of the inputs that it makes and takes in the current round
-	dictionary []byte
-	setting    replay.Setting
-	leaks      bool
-	scratch    string
-	starts     int // each start has the next seed
+	binary         string // an absolute path
+	maxLength      int    // of the inputs that it makes and takes in the current round
+	dictionary     []byte
+	setting        replay.Setting
+	leaks          bool
+	stopsAtFailure bool
+	scratch        string
+
+	starts int             // each start has the next seed
+	saved  map[string]bool // the names under which it has saved failing inputs
 }
 
 // yield is what libFuzzer did in one round.
 type yield struct {
 	found, crashes corpus
-	runs           uint64
+	runs           uint64 // beside those of the seeds
+	ended          bool   // the process made all its runs
 	failure        *fuzzerError
 }
 
-// maxCrashes ends a round early: a shallow defect would stop every further start too.
-const maxCrashes = 3
+// mostStarts ends a round early: what has ended that many processes would end the next too.
+const mostStarts = 8
 
-// run makes that many runs from the seeds. libFuzzer stops at a crash, and is then started again.
-func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64, firstCrashOnly bool) (yield, error) {
+// run tries the seeds, and then makes that many runs. If the process dies, it is started again.
+func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64) (yield, error) {
 	total := yield{found: corpus{}, crashes: corpus{}}
 	seeds = maps.Clone(seeds)
-	for range maxCrashes {
+	for range mostStarts {
 		one, err := f.start(ctx, seeds.without(total.crashes), runs-total.runs)
 		if err != nil {
 			return total, err
@@ -49,7 +54,7 @@ func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64, firstCrashO
 		maps.Copy(seeds, one.found)
 		maps.Copy(total.found, one.found)
 		maps.Copy(total.crashes, one.crashes)
-		if total.runs += one.runs; total.runs >= runs || len(one.crashes) == 0 || firstCrashOnly || ctx.Err() != nil {
+		if total.runs += one.runs; total.runs >= runs || one.ended || f.stopsAtFailure && len(one.crashes) > 0 || ctx.Err() != nil {
 			break
 		}
 	}
@@ -59,7 +64,7 @@ func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64, firstCrashO
 // steadyFlags keep the clock and the machine from steering libFuzzer.
 var steadyFlags = []string{
 	"-reload=0", "-purge_allocator_interval=-1", "-report_slow_units=1000000",
-	"-timeout=10", "-rss_limit_mb=2560", "-close_fd_mask=3", "-verbosity=0", "-print_funcs=0", "-print_final_stats=1",
+	"-timeout=10", "-rss_limit_mb=2560", "-close_fd_mask=3", "-verbosity=0", "-print_funcs=0",
 	// The rounds set the length, and growing it slowly as well would only delay the long inputs.
 	"-len_control=0",
 }
@@ -69,13 +74,15 @@ func (f *fuzzer) environment() []string {
 	if f.leaks { // LeakSanitizer passes over a block whose stack it did not keep
 		leaks = "detect_leaks=1:leak_check_at_exit=0:malloc_context_size=2"
 	}
-	return []string{
-		"ASAN_OPTIONS=symbolize=0:allocator_may_return_null=1:quarantine_size_mb=10:" + leaks,
-		"UBSAN_OPTIONS=symbolize=0:halt_on_error=1",
+	recovery := "halt_on_error=0:suppress_equal_pcs=0:print_legend=0"
+	var variables []string
+	if f.stopsAtFailure {
+		recovery, variables = "halt_on_error=1", []string{"HUNT_STOP_AT_FAILURE=1"}
 	}
+	return append(variables,
+		"ASAN_OPTIONS=symbolize=0:allocator_may_return_null=1:quarantine_size_mb=10:"+leaks+":"+recovery,
+		"UBSAN_OPTIONS=symbolize=0:"+recovery)
 }
-
-var executedUnits = regexp.MustCompile(`stat::number_of_executed_units: (\d+)`)
 
 func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, error) {
 	f.starts++
@@ -85,27 +92,46 @@ func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, e
 	if err != nil {
 		return yield{}, err
 	}
-	args = append(args, fmt.Sprintf("-seed=%d", f.starts), fmt.Sprintf("-runs=%d", runs))
-	log := &proc.Tail{Size: 16 << 10}
+	// libFuzzer counts the seeds among its runs.
+	args = append(args, fmt.Sprintf("-seed=%d", f.starts), fmt.Sprintf("-runs=%d", min(runs+uint64(len(seeds)), math.MaxInt32)))
+	log := &proc.Tail{Size: 4 << 10}
 	cmd := f.command(ctx, dir, args...)
 	cmd.Stderr = log
 	runErr := f.setting.Run(cmd)
 
-	result := yield{found: corpus{}, crashes: corpus{}}
-	if err := result.found.addFiles(filepath.Join(dir, "found")); err != nil {
+	counter, err := os.ReadFile(filepath.Join(dir, runsFile))
+	if err != nil {
+		return yield{}, err
+	}
+	made := binary.LittleEndian.Uint64(counter)
+	if made == 0 && runErr != nil && ctx.Err() == nil {
+		return yield{}, &fuzzerError{strings.TrimSpace(fmt.Sprintf("%s\n(%v)", strings.TrimSpace(log.String()), runErr))}
+	}
+	result := yield{found: corpus{}, runs: min(runs, made-min(made, uint64(len(seeds)))), ended: runErr == nil}
+	if result.crashes, err = f.newCrashes(dir); err != nil {
 		return result, err
 	}
-	if err := result.crashes.addFiles(filepath.Join(dir, "crashes")); err != nil {
-		return result, err
-	}
-	if match := executedUnits.FindStringSubmatch(log.String()); match != nil {
-		result.runs, _ = strconv.ParseUint(match[1], 10, 64)
-	}
-	if runErr != nil && ctx.Err() == nil && len(result.crashes) == 0 && result.runs == 0 {
-		return result, &fuzzerError{strings.TrimSpace(fmt.Sprintf("%v\n%s", runErr, log))}
-	}
-	return result, nil
+	return result, result.found.addFiles(filepath.Join(dir, "found"))
 }
+
+// newCrashes reads the failing inputs of a process, but for those of places that had failed before.
+func (f *fuzzer) newCrashes(dir string) (corpus, error) {
+	inputs, err := ReadInputs([]string{filepath.Join(dir, "crashes")})
+	crashes := corpus{}
+	for _, input := range inputs {
+		name := filepath.Base(input.Path)
+		if !f.saved[name] {
+			crashes.add(input.Bytes)
+		}
+		f.saved[name] = true
+		// A leak ends the process, and would end the next. The engine still looks for leaks in all that is found.
+		f.leaks = f.leaks && !strings.HasPrefix(name, "leak-")
+	}
+	return crashes, err
+}
+
+// runsFile holds the count of runs, which the binary keeps.
+const runsFile = "runs"
 
 // command runs the binary in a folder that stage has filled.
 func (f *fuzzer) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
@@ -128,6 +154,9 @@ func (f *fuzzer) stage(dir string, seeds corpus) ([]string, error) {
 			return nil, err
 		}
 	}
+	if err := os.WriteFile(filepath.Join(dir, runsFile), make([]byte, 8), 0o644); err != nil {
+		return nil, err
+	}
 	args := []string{"../found", "-artifact_prefix=../crashes/"}
 	if len(f.dictionary) > 0 {
 		args = append(args, "-dict=../dictionary")
@@ -144,24 +173,4 @@ func (f *fuzzer) stage(dir string, seeds corpus) ([]string, error) {
 	// Given a folder, libFuzzer would take the seeds in the file system's order.
 	list := "../seeds/" + strings.Join(seeds.names(), ",../seeds/")
 	return append(args, "-seed_inputs=@../seed-list"), os.WriteFile(filepath.Join(dir, "seed-list"), []byte(list), 0o644)
-}
-
-var dictionaryLine = regexp.MustCompile(`^(#.*|[^"]*"([^\\]|\\["\\]|\\x[0-9a-fA-F]{2})+")?$`)
-
-// readDictionaries joins dictionaries, since libFuzzer takes only one.
-func readDictionaries(paths []string) ([]byte, error) {
-	var joined []byte
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the dictionary: %w", err)
-		}
-		for i, line := range strings.Split(strings.TrimPrefix(string(text), "\uFEFF"), "\n") {
-			if line = strings.TrimSpace(line); !dictionaryLine.MatchString(line) {
-				return nil, fmt.Errorf(`%s:%d: a dictionary's line is "word" or name="word", with \\, \" and \xNN as escapes`, path, i+1)
-			}
-			joined = append(joined, line+"\n"...)
-		}
-	}
-	return joined, nil
 }

@@ -37,8 +37,8 @@ type round struct {
 // play runs a round from the corpus as it stands, and returns the engine's run, if it had one.
 func (h *hunt) play(ctx context.Context, r round) (*outcome.Run, error) {
 	fuzzing := r.runs > 0 && !h.fuzzerFailed()
-	if fuzzing && h.fuzzer.binary != "" {
-		if err := h.thin(ctx); err != nil {
+	if fuzzing && h.fuzzer.binary != "" && len(h.corpus) > largeCorpus {
+		if _, err := h.thin(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -129,22 +129,6 @@ func (h *hunt) unsharded(steps uint64, long bool) pipeline.HuntOptions {
 	return search
 }
 
-// thin drops the inputs of a large corpus that add nothing, but for the user's own.
-func (h *hunt) thin(ctx context.Context) error {
-	if len(h.corpus) <= largeCorpus {
-		return nil
-	}
-	h.fuzzer.maxLength = h.longest()
-	useful, guides, err := h.fuzzer.distil(ctx, h.corpus.without(h.crashes))
-	if err != nil || ctx.Err() != nil {
-		return err
-	}
-	maps.Copy(useful, guides)
-	maps.Copy(useful, h.given)
-	h.corpus, h.spare = useful, useful.without(guides)
-	return nil
-}
-
 // awaitFuzzer waits for libFuzzer's build, unless ctx ends first.
 func (h *hunt) awaitFuzzer(ctx context.Context) error {
 	if h.fuzzer.binary != "" {
@@ -188,30 +172,43 @@ func (h *hunt) fuzz(ctx context.Context, r round, seeds corpus, engineDone <-cha
 		}()
 	}
 	h.fuzzer.maxLength = r.length
-	fuzzed, err := h.fuzzer.run(ctx, seeds.cut(r.length).without(h.crashes), r.runs, h.FirstFinding)
+	fuzzed, err := h.fuzzer.run(ctx, seeds.cut(r.length).without(h.crashes), r.runs)
 	if errors.As(err, &fuzzed.failure) {
 		err = nil
 	}
 	return fuzzed, err
 }
 
-// runLongFiles runs the user's inputs that are longer than any that the hunt may make, whole.
-func (h *hunt) runLongFiles(ctx context.Context) error {
-	long := h.given.longerThan(h.longest())
-	if len(long) == 0 {
+// runGiven runs each of the user's inputs once, whole, where the rounds would cut some or drown in them.
+func (h *hunt) runGiven(ctx context.Context) error {
+	if len(h.given) <= largeCorpus && len(h.given.longerThan(h.longest())) == 0 {
 		return nil
 	}
 	if h.awaitFuzzer(ctx) != nil {
 		return nil // the first round meets the same failure, and reports it
 	}
-	names := long.names()
-	h.fuzzer.maxLength = len(long[names[len(names)-1]])
-	fuzzed, err := h.fuzzer.run(ctx, long, 0, h.FirstFinding)
-	if err != nil {
-		return h.tryNatively(long, outcome.FromCorpus)
+	unjudged, err := h.thin(ctx)
+	if err != nil || ctx.Err() != nil {
+		return err
 	}
-	maps.Copy(h.crashes, fuzzed.crashes)
-	return h.tryNatively(fuzzed.crashes, outcome.FromFuzzer)
+	return h.tryNatively(unjudged.without(h.crashes), outcome.FromCorpus)
+}
+
+// thin drops the inputs that add nothing. It returns those that libFuzzer did not get through.
+func (h *hunt) thin(ctx context.Context) (corpus, error) {
+	inputs := h.corpus.without(h.crashes)
+	if len(inputs) == 0 {
+		return nil, nil
+	}
+	names := inputs.names()
+	h.fuzzer.maxLength = max(1, len(inputs[names[len(names)-1]]))
+	sorted, err := h.fuzzer.distil(ctx, inputs)
+	if err != nil || ctx.Err() != nil {
+		return nil, err
+	}
+	maps.Copy(sorted.useful, sorted.guides)
+	h.corpus, h.spare = sorted.useful, sorted.useful.without(sorted.guides)
+	return sorted.unjudged, h.absorb(ctx, yield{crashes: sorted.crashes})
 }
 
 // absorb adds libFuzzer's inputs to the corpus. The engine explains each new crash if it can, and the
@@ -227,8 +224,9 @@ func (h *hunt) absorb(ctx context.Context, fuzzed yield) error {
 	}
 	maps.Copy(h.corpus, fuzzed.found)
 	fresh := fuzzed.crashes.without(h.crashes)
+	err := h.tryNatively(fresh, outcome.FromFuzzer)
 	maps.Copy(h.crashes, fresh)
-	return errors.Join(h.tryNatively(fresh, outcome.FromFuzzer), h.follow(ctx, fresh, crashSteps))
+	return errors.Join(err, h.follow(ctx, fresh, crashSteps))
 }
 
 // followRest gives the engine the inputs of libFuzzer's last round, so that their lines count as

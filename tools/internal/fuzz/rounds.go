@@ -22,7 +22,7 @@ const (
 // alternate runs rounds until there is nothing left to gain, or the budget is spent. Each turn has a
 // round within the bound, until one ends by itself, and a smaller round of longer inputs.
 func (h *hunt) alternate(ctx context.Context) error {
-	if err := h.runLongFiles(ctx); err != nil {
+	if err := h.runGiven(ctx); err != nil {
 		return err
 	}
 	cost := h.Engine.Traits().StepCost

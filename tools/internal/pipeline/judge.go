@@ -59,7 +59,10 @@ func (j *judge) all(ctx context.Context, run *outcome.Run) []judged {
 		run.Lose(outcome.Loss{Kind: outcome.LossUnconfirmed})
 	}
 	for _, loss := range outcome.SortLosses(j.losses) {
-		run.Lose(loss)
+		// After one true failure, libFuzzer's process is no longer in a state to be believed.
+		if loss.Kind != outcome.LossFuzzerOnly || !slices.ContainsFunc(cases, func(c judged) bool { return c.Replay == report.ReplayReproduced }) {
+			run.Lose(loss)
+		}
 	}
 	return cases
 }

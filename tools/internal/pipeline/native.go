@@ -53,9 +53,18 @@ var nativeLinks = map[Build]nativeLink{
 		support: []string{harnessBitcode}, osprey: replayBitcode,
 	},
 	ForFuzzer: {
-		flags:     []string{"-no-pie", "-fsanitize=address,undefined", ownDefinitionWins, "-Wl,--strip-debug"},
-		libraries: []string{"ubsan_standalone_cxx", "fuzzer_no_main"}, support: []string{prebuiltObject(guardsBitcode)},
+		flags:     []string{"-no-pie", "-fsanitize=address,undefined", ownDefinitionWins, "-Wl,--strip-debug", survivalWraps()},
+		libraries: []string{"ubsan_standalone_cxx", "fuzzer_no_main"}, support: []string{prebuiltObject(guardsBitcode), fuzzerObject},
 	},
+}
+
+// survivalWraps sends libFuzzer's start and ASan's fatal checks to runtime/fuzzer.
+func survivalWraps() string {
+	flag := "-Wl,--wrap=LLVMFuzzerRunDriver,--wrap=__asan_memcpy,--wrap=__asan_memmove,--wrap=__asan_memset"
+	for _, size := range []string{"1", "2", "4", "8", "16", "_n"} {
+		flag += ",--wrap=__asan_report_load" + size + ",--wrap=__asan_report_store" + size
+	}
+	return flag
 }
 
 // The program comes first in a link, so its own definition wins over the harness's.
