@@ -3,6 +3,7 @@
 load("//toolchains/engine:toolchain.bzl", "find_engine")
 load(":attributes.bzl", "attribute")
 load(":builder.bzl", "run_builder")
+load(":functions.bzl", "function_patterns", "hunts_many_functions")
 load(":hunt_steps.bzl", "explore", "hunt_file", "input_bytes", "link", "replay", "replay_target")
 load(":hunt_test.bzl", "HUNT_ATTRIBUTES", "check_hunt_attributes", "declare_report", "hunt_providers", "hunt_test_rule")
 load(":osprey.bzl", "OSPREY_ATTRIBUTES", "osprey_program")
@@ -12,12 +13,16 @@ _DEFAULT_BATCHES = 4
 OSPREY_HUNT_TEST = struct(
     doc = "Hunts in an Osprey program, from `main` or from a function, and fails on a reproduced finding.",
     attributes = OSPREY_ATTRIBUTES | {
-        "fn": attribute("string", "Hunts this function, with arguments built from its type."),
+        "fn": attribute("string", "Hunts this function, with arguments built from its type. With a `*`, hunts each that matches."),
+        "fns": attribute("string_list", "More names or patterns, as for `fn`."),
+        "skip_fns": attribute("string_list", "Leaves out the functions that these names or patterns match."),
         "all_fns": attribute("bool", "Hunts every function."),
         "arith": attribute("bool", "Makes an overflow or a zero divisor a finding even where the program handles it."),
         "collection_size": attribute("int", "The most elements in a list or map argument.", default = 4),
         "depth": attribute("int", "The deepest nesting of an argument of a recursive type.", default = 3),
-        "schedules": attribute("int", "How many scheduling choices between fibers are symbolic."),
+        "switches": attribute("int", "How often the fibers may leave their default order on one path.", default = 2),
+        "schedules": attribute("int", "In place of `switches`, how many of the first scheduling choices between fibers are symbolic."),
+        "any_externs": attribute("string_list", "The `extern` functions, by name or pattern, that give any value in place of being called."),
     } | HUNT_ATTRIBUTES,
 )
 
@@ -33,6 +38,7 @@ def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
         lowered = [hunt_file(ctx, "program." + ending) for ending in ["symbolic.ll", "replay.ll", "side.json"]]
     stem = lowered[0].path.removesuffix(".symbolic.ll")
     options = {
+        "AnyExterns": ctx.attr.any_externs,
         "Arith": ctx.attr.arith,
         "CollectionSize": ctx.attr.collection_size,
         "Depth": ctx.attr.depth,
@@ -40,11 +46,12 @@ def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
         "Fn": ctx.attr.fn,
         "Mode": "symbolic",
         "Schedules": ctx.attr.schedules,
+        "Switches": ctx.attr.switches,
     }
     run_builder(
         ctx,
         "lower",
-        {"Source": program.source | {"Library": bool(batch or ctx.attr.fn)}, "Options": options, "Batch": batch, "Out": stem},
+        {"Source": program.source | {"Library": bool(batch or ctx.attr.fn)}, "Options": options, "Batch": batch, "Patterns": function_patterns(ctx), "Out": stem},
         mnemonic = "OspreyLower",
         message = "Lowering %{label}",
         inputs = program.sources,
@@ -87,10 +94,12 @@ def _hunt_all_functions(ctx, engine, program, report):
 
 def _osprey_hunt_test_impl(ctx):
     check_hunt_attributes(ctx)
-    if ctx.attr.fn and ctx.attr.all_fns:
+    if (ctx.attr.fn or ctx.attr.fns) and ctx.attr.all_fns:
         fail("give either fn or all_fns")
+    if ctx.attr.switches < 0 or ctx.attr.switches > 64:
+        fail("switches must be from 0 to 64, not {}".format(ctx.attr.switches))
     engine, program, report = find_engine(ctx), osprey_program(ctx), declare_report(ctx)
-    if ctx.attr.all_fns:
+    if hunts_many_functions(ctx):
         parts = _hunt_all_functions(ctx, engine, program, report)
     else:
         parts = [_hunt_part(ctx, engine, program, report.json.dirname, report.all)]
@@ -102,7 +111,7 @@ def _osprey_hunt_test_impl(ctx):
         runs = [run for part in parts for run in part.runs],
         ir = lowered,
         replay_request = {
-            "Batched": ctx.attr.all_fns,
+            "Batched": hunts_many_functions(ctx),
             "Lowered": [part.lowered[0].short_path.removesuffix(".symbolic.ll") for part in parts],
             "Program": _native_program(ctx, [file.short_path for file in program.c.bitcode.to_list()]),
         },

@@ -31,10 +31,11 @@ enum {
   OSP_ARM_CAPTURES = 1,
   OSP_ARM_MANY = 2,    // the continuation may be resumed more than once
   OSP_ARM_ESCAPES = 4, // the continuation may outlive the arm
+  OSP_ARM_MASKS = 8,   // it has no closure, and makes the next arm for its operation be skipped
 };
 
 typedef struct {
-  osp_value operation;
+  osp_value operation; // its number, plus the identity of a capability
   osp_value flags;
   osp_value closure; // takes the operation's arguments, packed in one word
 } osp_arm;
@@ -54,12 +55,15 @@ osp_value osp_save_frame(osp_value code, osp_value point, osp_value count);
 osp_value osp_handle(osp_value handler, osp_value body);
 osp_value osp_perform(osp_value operation, osp_value arguments, osp_value name);
 osp_value osp_resume(osp_value continuation, osp_value value);
+osp_value osp_instance_new(void);
 // Ends the handled computation from an arm that runs in place.
 osp_value osp_abandon(osp_value handler, osp_value answer);
 _Noreturn void osp_cannot_suspend(void);
 
 // Word 0 of a fiber or a channel is its number, which is how it prints.
-void osp_fibers_start(osp_value symbolic_choices);
+void osp_fibers_start(osp_value symbolic_choices, osp_value switches);
+// Comes before whatever may stop the running fiber, with the address of an osp_place.
+void osp_fiber_at(osp_value place);
 void osp_fibers_finish(void);
 osp_value osp_fiber_spawn(osp_value body);
 osp_value osp_fiber_await(osp_value fiber);
@@ -69,6 +73,8 @@ osp_value osp_fiber_yield(void);
 osp_value osp_fiber_preempt(void);
 osp_value osp_fiber_sleep(osp_value millis);
 osp_value osp_channel_new(osp_value capacity);
+// A channel from outside the hunted function, in which a list of items waits.
+osp_value osp_channel_given(osp_value items);
 osp_value osp_channel_send(osp_value channel, osp_value item);
 osp_value osp_channel_recv(osp_value channel);
 // Waits until one of a list of channels has an item or, where `sends` is true,

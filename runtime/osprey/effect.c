@@ -210,13 +210,38 @@ osp_value osp_handle(osp_value handler, osp_value body) {
   return run_handled((osp_handler *)handler, body, 0);
 }
 
+static osp_value resumed_resumes(osp_value self, osp_value value);
+
+// A computation that an arm resumes is no part of that arm.
+static osp_value leave_resumed(osp_value answer, uint64_t arms) {
+  osp_running_arms = arms;
+  if (osp_suspending) {
+    osp_save_frame((osp_value)resumed_resumes, 0, 0);
+  }
+  return answer;
+}
+
+static osp_value resumed_resumes(osp_value self, osp_value value) {
+  uint64_t arms = osp_running_arms;
+  osp_running_arms = 0;
+  return leave_resumed(osp_call(((osp_frame *)self)->inner, value), arms);
+}
+
 osp_value osp_resume(osp_value self, osp_value value) {
   continuation *k = (continuation *)self;
   if (k->resumed && !(k->flags & OSP_ARM_MANY)) {
     osp_fatal("fatal: a one-shot continuation was resumed a second time");
   }
   k->resumed = true;
-  return run_handled(k->handler, k->frames, value);
+  uint64_t arms = osp_running_arms;
+  osp_running_arms = 0;
+  return leave_resumed(run_handled(k->handler, k->frames, value), arms);
+}
+
+// Operations have numbers below 2^32.
+osp_value osp_instance_new(void) {
+  static osp_value made;
+  return ++made << 32;
 }
 
 // Rebuilds the frames of an arm that ran in place, and so outside its own handler.
@@ -238,12 +263,21 @@ static osp_value in_place_resumes(osp_value self, osp_value value) {
 
 osp_value osp_perform(osp_value operation, osp_value arguments, osp_value name) {
   osp_scope *inside = osp_handlers;
+  uint64_t masks = 0;
   for (osp_scope *scope = inside; scope != NULL; scope = scope->outer) {
     osp_handler *handler = scope->handler;
     const osp_arm *arm = handler->arms;
     for (osp_value left = handler->count; left > 0; left--, arm++) {
       if (arm->operation != operation) {
         continue;
+      }
+      if (arm->flags & OSP_ARM_MASKS) {
+        masks++;
+        break;
+      }
+      if (masks > 0) {
+        masks--;
+        break;
       }
       if (arm->flags & OSP_ARM_CAPTURES) {
         return osp_suspend((osp_flight){.target = handler, .arm = arm, .value = arguments});

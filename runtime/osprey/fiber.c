@@ -6,54 +6,9 @@
 // which that fiber performs in its stead the next time it waits.
 #include <stddef.h>
 
-#include "control.h"
+#include "fiber.h"
 
 enum { SWITCHES_PER_MILLISECOND = 100 };
-
-typedef enum {
-  FOR_TURN,
-  FOR_FIBER,
-  FOR_TIME,
-  FOR_ROOM,
-  FOR_ITEM,
-  FOR_ANSWER,
-  FOR_CHOICE,
-  FOR_CHOICE_OR_TIME,
-} wait_kind;
-
-typedef struct {
-  wait_kind kind;
-  osp_value object; // a fiber, a time or a channel
-  osp_value item;   // to send, or a choice
-} wait;
-
-// The channels of a `select`, and whether each is sent to.
-typedef struct {
-  const osp_list *channels, *sends;
-} choice;
-
-typedef struct fiber {
-  osp_value number;
-  struct fiber *next; // in the queue
-  osp_value frames;   // at first its body
-  osp_value value;    // for its frames; at last its result
-  bool done;
-  osp_scope *inherited; // the handlers where it was spawned
-  osp_scope *handlers;  // and where it waits
-  const wait *wait;
-  osp_flight request; // has a target until some fiber takes it up
-} fiber;
-
-typedef struct message {
-  osp_value item;
-  struct message *next;
-} message;
-
-typedef struct {
-  osp_value number;
-  int64_t room;
-  message *oldest, *newest;
-} channel;
 
 static const wait turn = {.kind = FOR_TURN};
 static const wait answer = {.kind = FOR_ANSWER};
@@ -65,20 +20,25 @@ static osp_value last_number;
 static int64_t now;
 static uint64_t switches;
 static uint64_t open_requests;
-static uint64_t choices_allowed, choices_made;
+static uint64_t spawned;
+static const fiber *latest = &main_fiber; // to have had a turn
+static const fiber *giving_way;           // although it could go on
 static bool deterministic;
 
-void osp_fibers_start(osp_value symbolic_choices) {
-  choices_allowed = symbolic_choices;
+void osp_fibers_start(osp_value symbolic_choices, osp_value switches) {
+  osp_schedule_start(symbolic_choices, switches);
   osp_running_fiber = &main_fiber;
 }
+
+void osp_fiber_at(osp_value place) { running->place = (const osp_place *)place; }
 
 int64_t fiber_set_deterministic_mode(bool enabled) {
   deterministic = enabled;
   return 0;
 }
 
-static bool exploring(void) { return choices_made < choices_allowed && !deterministic; }
+static bool exploring(void) { return osp_choices_left() && !deterministic; }
+static bool switching(void) { return osp_switches_left() && !deterministic; }
 
 static void enqueue(fiber *f, const wait *w) {
   f->wait = w;
@@ -200,10 +160,45 @@ static fiber *candidate(uint64_t n) {
   return NULL;
 }
 
-static uint64_t choose(uint64_t count) {
-  static const osp_string prefix = {0, sizeof("schedule.") - 1, (const uint8_t *)"schedule."};
-  osp_value name = osp_string_concat((osp_value)&prefix, osp_int_to_string(choices_made++));
-  return osp_sym_choice(name, count);
+// Gives the fiber that runs next. `first` is the one that would by default.
+static fiber *chosen(fiber *first) {
+  const fiber *passed_over = giving_way;
+  giving_way = NULL;
+  if (!exploring() && passed_over == NULL) {
+    if (!switching() || candidate(1) == NULL || !osp_switch_here()) {
+      return first;
+    }
+    passed_over = first;
+  }
+  uint64_t count = 0, skipped = 0;
+  for (fiber *f; (f = candidate(count)) != NULL; count++) {
+    skipped = f == passed_over ? count : skipped;
+  }
+  if (count == 1) {
+    return first;
+  }
+  if (passed_over == NULL) {
+    return candidate(osp_choose(count));
+  }
+  uint64_t other = osp_switch_to(count - 1);
+  return candidate(other < skipped ? other : other + 1);
+}
+
+// Whether the running fiber stops here, although it could go on. Fibers take
+// turns at a handler, so none does inside an arm.
+static bool gives_way(void) {
+  if (!switching() || osp_running_arms > 0) {
+    return false;
+  }
+  const fiber *other = queue;
+  while (other != NULL && !can_run(other)) {
+    other = other->next;
+  }
+  if (other == NULL || !osp_switch_here()) {
+    return false;
+  }
+  giving_way = running;
+  return true;
 }
 
 static fiber *pick(void) {
@@ -214,21 +209,25 @@ static fiber *pick(void) {
   fiber *first;
   while ((first = candidate(0)) == NULL) {
     if (!pass_time()) {
-      osp_fatal("fatal: deadlock: every fiber is waiting for another");
+      osp_deadlock(queue);
     }
   }
-  uint64_t count = 1;
-  while (exploring() && candidate(count) != NULL) {
-    count++;
+  fiber *next = chosen(first);
+  if (next != latest) {
+    osp_note_turn(latest, next);
+    latest = next;
   }
-  return dequeue(count > 1 ? candidate(choose(count)) : first);
+  return dequeue(next);
 }
 
 // Runs a fiber other than the main one until it ends or has to wait.
 static void run(fiber *f) {
   osp_running_fiber = running = f;
   osp_handlers = f->inherited;
+  uint64_t arms = osp_running_arms;
+  osp_running_arms = 0;
   f->value = osp_call(f->frames, f->value);
+  osp_running_arms = arms;
   osp_handlers = main_fiber.handlers;
   osp_running_fiber = running = &main_fiber;
   if (!osp_suspending) {
@@ -280,17 +279,19 @@ static osp_value wait_for(wait_kind kind, osp_value object, osp_value item) {
   w->kind = kind;
   w->object = object;
   w->item = item;
-  return is_over(w) && !exploring() ? complete(w) : wait_in_line(w);
+  return is_over(w) && !exploring() && !gives_way() ? complete(w) : wait_in_line(w);
 }
 
 osp_value osp_fiber_yield(void) { return deterministic || !queue ? 0 : wait_in_line(&turn); }
 
-// Fibers take turns at a handler, so none is interrupted inside an arm.
 osp_value osp_fiber_preempt(void) {
-  return exploring() && osp_running_arms == 0 ? osp_fiber_yield() : 0;
+  return (exploring() && osp_running_arms == 0) || gives_way() ? osp_fiber_yield() : 0;
 }
 
-void osp_fibers_finish(void) { osp_fiber_yield(); }
+void osp_fibers_finish(void) {
+  main_fiber.place = NULL;
+  osp_fiber_yield();
+}
 
 static osp_value give_fiber(osp_value ignored, osp_value f, osp_value unused) {
   (void)ignored;
@@ -303,8 +304,11 @@ osp_value osp_fiber_spawn(osp_value body) {
   f->number = ++last_number;
   f->frames = body;
   f->inherited = osp_handlers;
+  f->ordinal = ++spawned;
+  f->spawned = running->place;
+  osp_note_spawn(f);
   enqueue(f, &turn);
-  return osp_then(exploring() ? osp_fiber_yield() : 0, give_fiber, (osp_value)f, 0);
+  return osp_then(exploring() || gives_way() ? osp_fiber_yield() : 0, give_fiber, (osp_value)f, 0);
 }
 
 osp_value osp_fiber_await(osp_value f) { return wait_for(FOR_FIBER, f, 0); }
@@ -328,6 +332,9 @@ osp_value osp_fiber_done(osp_value f) {
   if (deterministic || ((fiber *)f)->done) {
     return 1;
   }
+  if (switching() && osp_switch_here()) {
+    return osp_switch_to(1); // the probe came before the others had their turn
+  }
   return exploring() ? osp_then(osp_fiber_yield(), give_done, f, 0)
                      : osp_then(osp_fiber_sleep(1), give_done, f, 0);
 }
@@ -340,6 +347,15 @@ osp_value osp_channel_new(osp_value capacity) {
   c->number = ++last_number;
   c->room = (int64_t)capacity;
   return (osp_value)c;
+}
+
+osp_value osp_channel_given(osp_value items) {
+  osp_value c = osp_channel_new(INT64_MAX);
+  ((channel *)c)->given = true;
+  for (uint64_t i = 0; i < ((osp_list *)items)->length; i++) {
+    osp_send_now(c, ((osp_list *)items)->items[i]);
+  }
+  return c;
 }
 
 osp_value osp_channel_send(osp_value c, osp_value item) { return wait_for(FOR_ROOM, c, item); }

@@ -11,6 +11,7 @@ import (
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
+	"rules_hunt/tools/internal/selection"
 )
 
 type runtimeStep struct{ pipeline.RuntimeOptions }
@@ -62,10 +63,11 @@ func (s *typecheckStep) run(context.Context, environment) error {
 // lowerStep checks an Osprey program and lowers it. In Symbolic mode it writes the files of a
 // hunt under the stem Out, or those of each function of Batch in the folder Out.
 type lowerStep struct {
-	Source  osprey.Source
-	Options osprey.Options
-	Batch   *batch
-	Out     string
+	Source   osprey.Source
+	Options  osprey.Options
+	Batch    *batch
+	Patterns selection.Patterns // which functions the batches hold
+	Out      string
 }
 
 func (s *lowerStep) run(context.Context, environment) error {
@@ -86,8 +88,12 @@ func (s *lowerStep) lowerBatch(program *osprey.Program) error {
 	if err := os.MkdirAll(s.Out, 0o755); err != nil {
 		return err
 	}
+	chosen, err := s.Patterns.Choose(program.Functions(s.Options))
+	if err != nil {
+		return err
+	}
 	var skipped []report.Skipped
-	for _, function := range program.Functions(s.Options) {
+	for _, function := range chosen {
 		options := s.Options
 		options.Fn = function.Name
 		switch {

@@ -11,6 +11,7 @@ import (
 
 	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/selection"
 )
 
 // shape holds the flags that decide what program is built. A witness fits only the shape that it
@@ -20,7 +21,10 @@ type shape struct {
 	inputBytes     int
 	engine         string
 	dialect        string
-	fn             string
+	fns            selection.Patterns
+	anyExterns     []string
+	switches       int
+	schedulesGiven func() bool
 	arith          bool
 	schedules      int
 	collectionSize int
@@ -62,11 +66,14 @@ func (s *shape) define(flags *pflag.FlagSet) {
 	defineEngine(flags, &s.engine)
 	defineDialect(flags, &s.dialect)
 	s.build.define(flags)
-	flags.StringVar(&s.fn, "fn", "", "hunt the Osprey function `NAME`, with arguments built from its type")
+	flags.StringArrayVar(&s.fns.Only, "fn", nil, "hunt the functions that `PATTERN` names, with arguments built from their types; * is any text; may be repeated")
+	flags.StringArrayVar(&s.anyExterns, "any-extern", nil, "let the Osprey externs that `PATTERN` names give any value, in place of calling them; may be repeated")
 	flags.IntVar(&s.collectionSize, "collection-size", osprey.DefaultCollectionSize, "a List or Map argument holds 0 to `N` elements")
 	flags.IntVar(&s.depth, "depth", osprey.DefaultDepth, "an argument of a recursive type nests at most `N` deep")
 	flags.BoolVar(&s.arith, "arith", false, "report an overflow or zero divisor even where a fallback or handler hides it")
-	flags.IntVar(&s.schedules, "schedules", 0, "make the first `N` choices of the fiber scheduler symbolic")
+	flags.IntVar(&s.switches, "switches", osprey.DefaultSwitches, "let the fibers leave their default order up to `N` times on a path")
+	flags.IntVar(&s.schedules, "schedules", 0, "in place of --switches, make the first `N` choices of the fiber scheduler symbolic")
+	s.schedulesGiven = func() bool { return flags.Changed("schedules") }
 }
 
 // intRange is a flag and the values that it may take.
@@ -98,15 +105,17 @@ func (s *shape) check() error {
 	return checkRanges(
 		intRange{"collection-size", s.collectionSize, 1, maxCollectionSize},
 		intRange{"depth", s.depth, 1, maxDepth},
+		intRange{"switches", s.switches, 0, maxSchedules},
 		intRange{"schedules", s.schedules, 0, maxSchedules},
 	)
 }
 
 // lowering is the shape as the Osprey compiler takes it.
-func (s *shape) lowering(mode osprey.Mode, fn string) osprey.Options {
+func (s *shape) lowering(mode osprey.Mode) osprey.Options {
 	return osprey.Options{
-		Mode: mode, Fn: fn, OmitMain: true, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
-		Schedules: s.schedules, FloatSamples: !pipeline.Engine(s.engine).Traits().SolvesAllValues,
+		Mode: mode, OmitMain: true, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
+		Schedules: s.schedules, Switches: s.switchBound(), AnyExterns: s.anyExterns,
+		FloatSamples: !pipeline.Engine(s.engine).Traits().SolvesAllValues,
 	}
 }
 
@@ -132,6 +141,7 @@ type options struct {
 func (o *options) define(flags *pflag.FlagSet) {
 	o.shape.define(flags)
 	flags.BoolVar(&o.allFns, "all-fns", false, "hunt every Osprey function; they share --max-time")
+	flags.StringArrayVar(&o.fns.Skip, "skip-fn", nil, "hunt every function, or those of --fn, but the ones that `PATTERN` names; may be repeated")
 	defineAllowUndefined(flags, &o.allowUndefined)
 	flags.BoolVar(&o.firstFinding, "first-finding", false, "stop exploring at the first finding")
 	flags.StringArrayVar(&o.seedDirs, "seed-dir", nil, "start from the .ktest files in `DIR`; may be repeated")
@@ -158,7 +168,7 @@ func (o *options) check() error {
 	switch {
 	case !(o.maxSeconds > 0 && o.maxSeconds <= maxSeconds): // also catches NaN
 		return usageError("--max-time must be above 0 and at most a year of seconds, not %v", o.maxSeconds)
-	case o.allFns && o.fn != "":
+	case o.allFns && len(o.fns.Only) > 0:
 		return usageError("give --fn or --all-fns, not both")
 	case o.writeTests != "" && o.noReplay:
 		return usageError("--write-tests needs the replay to confirm a finding; drop --no-replay")

@@ -79,7 +79,7 @@ func (h *hunt) run(operands []string) (int, error) {
 }
 
 func (h *hunt) checkLanguageFlags() error {
-	for _, name := range []string{"fn", "all-fns", "arith", "schedules", "collection-size", "depth", "write-tests"} {
+	for _, name := range []string{"fn", "skip-fn", "all-fns", "arith", "schedules", "switches", "any-extern", "collection-size", "depth", "write-tests"} {
 		if h.flags.Changed(name) && h.program.language != languageOsprey {
 			return usageError("--%s applies only to an Osprey program", name)
 		}
@@ -137,7 +137,7 @@ func (h *hunt) search(p pipeline.Program) (pipeline.HuntOptions, error) {
 		MaxSteps: h.maxSteps, MaxTime: h.maxTime(), MaxDepth: h.maxDepth, MaxMemoryMB: h.maxMemoryMB, Leaks: p.Scope().Leaks,
 		Workers: h.workers, FirstFinding: h.firstFinding, SeedDirs: h.seedDirs, Progress: h.meter.newSource(),
 	}
-	if h.out != "" && !h.allFns {
+	if h.out != "" && !h.manyFunctions() {
 		opts.Out = h.stage + "/engine"
 	}
 	return opts, h.linkClosed(link)

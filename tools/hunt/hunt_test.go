@@ -26,7 +26,7 @@ print("status ${status}")
 `
 	functions = `fn same(n: int) -> Unit = expect(n, n)
 fn small(n: int) -> Unit = expect(n == 77, false)
-fn apply(f: (int) -> int) -> int = f(1)
+fn apply(p: Ptr) = 0
 `
 )
 
@@ -207,10 +207,11 @@ func TestAToolsMessageCannotSteerTheTerminal(t *testing.T) {
 	}
 }
 
-func TestAnotherEncodingIsNamed(t *testing.T) {
-	u := newUser(t, "wide.osp", "\xff\xfep\x00r\x00", "latin.osp", "print(\"caf\xe9\")\n")
-	u.hunt(exitFault, "wide.osp").says("UTF-16")
-	u.hunt(exitFault, "latin.osp").says("Latin-1")
+func TestSourceIsUTF8OrMarkedUTF16(t *testing.T) {
+	wide := "\xff\xfe" + strings.Join(strings.Split("expect(1, 2)\n", ""), "\x00") + "\x00"
+	u := newUser(t, "wide.osp", wide, "latin.osp", "print(\"caf\xe9\")\n")
+	u.hunt(exitFault, "wide.osp", "--no-replay").says("1 | expect(1, 2)")
+	u.hunt(exitFault, "latin.osp").says("latin.osp:1:11: this file is not UTF-8")
 }
 
 // endless has one quick finding, and more paths than any budget.

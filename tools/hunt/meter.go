@@ -69,7 +69,7 @@ func (m *meter) state(elapsed time.Duration, opts *options) report.LiveState {
 		state.Paths += run.Paths
 		state.Findings += run.Errors
 		state.Covered = max(state.Covered, run.Covered)
-		if opts.maxSteps > 0 && !opts.allFns {
+		if opts.maxSteps > 0 && !opts.manyFunctions() {
 			state.Used = max(state.Used, float64(run.Steps)/float64(opts.maxSteps))
 		}
 	}

@@ -1,15 +1,8 @@
 package main
 
 import (
-	"fmt"
-	"slices"
-	"sync/atomic"
-	"time"
-
-	"golang.org/x/sync/errgroup"
-
 	"rules_hunt/tools/internal/osprey"
-	"rules_hunt/tools/internal/outcome"
+	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/report"
@@ -35,117 +28,75 @@ func (w *workspace) loadOsprey(p *program, s *shape) (*ospreyProgram, error) {
 	return &ospreyProgram{checked, dependencies, setting}, err
 }
 
-// ospreyTarget lowers the program to start from fn, or from main if fn is empty.
-func (w *workspace) ospreyTarget(p *ospreyProgram, s *shape, fn string) (*pipeline.Osprey, error) {
-	module, side, err := w.lower(p.Program, s.lowering(osprey.Symbolic, fn))
-	if err != nil {
-		return nil, err
+// ospreyTargets lowers the program to start from each of the functions, or from main for "". They
+// share a module, which the first result links and replays.
+func (w *workspace) ospreyTargets(p *ospreyProgram, s *shape, functions ...string) (pipeline.Program, []pipeline.Program, error) {
+	lower := func(mode osprey.Mode) ([]string, []osprey.Side, error) {
+		ir, sides, err := p.LowerEach(s.lowering(mode), functions)
+		if err != nil {
+			return nil, nil, err
+		}
+		module := w.newPath(string(mode) + ".ll")
+		return []string{module}, sides, outdir.WriteFile(module, ir)
 	}
-	return &pipeline.Osprey{
-		Module: pipeline.Module{Inputs: []string{module}, Code: p.dependencies, Setting: p.setting, InputBytes: s.inputBytes},
-		NativeInputs: func() ([]string, error) {
-			module, _, err := w.lower(p.Program, s.lowering(osprey.Replay, fn))
-			return []string{module}, err
-		},
-		Side: side,
-	}, nil
+	inputs, sides, err := lower(osprey.Symbolic)
+	if err != nil {
+		return nil, nil, err
+	}
+	target := func(side *osprey.Side) pipeline.Program {
+		return &pipeline.Osprey{
+			Module: pipeline.Module{Inputs: inputs, Code: p.dependencies, Setting: p.setting, InputBytes: s.inputBytes}, Side: side,
+			NativeInputs: func() ([]string, error) {
+				inputs, _, err := lower(osprey.Replay)
+				return inputs, err
+			},
+		}
+	}
+	var each []pipeline.Program
+	for i := range sides {
+		each = append(each, target(&sides[i]))
+	}
+	if len(each) == 1 {
+		return each[0], each, nil
+	}
+	return target(&osprey.Side{Entry: osprey.Entry}), each, nil
 }
 
 func huntOsprey(h *hunt) (*report.Report, error) {
 	h.allowUndefined = true // an extern function without a source is a gap in the model, not a mistake
-	h.program.library = h.allFns || h.fn != ""
+	h.program.library = h.allFns || h.fns.Given()
 	p, err := h.loadOsprey(h.program, &h.shape)
 	if err != nil {
 		return nil, err
 	}
-	if h.allFns {
-		return h.allFunctions(p)
+	if h.manyFunctions() {
+		result, err := h.functions(p.Functions(h.lowering(osprey.Symbolic)), func(names []string) (pipeline.Program, []pipeline.Program, error) {
+			return h.ospreyTargets(p, &h.shape, names...)
+		})
+		if err == nil {
+			result.Dialect = string(p.Dialect)
+		}
+		return result, err
 	}
-	return h.function(p, h.fn, nil)
-}
-
-func (h *hunt) function(p *ospreyProgram, fn string, adjust func(*pipeline.HuntOptions)) (*report.Report, error) {
-	t, err := h.ospreyTarget(p, &h.shape, fn)
+	target, _, err := h.ospreyTargets(p, &h.shape, h.fns.One())
 	if err != nil {
 		return nil, err
 	}
-	return h.target(t, adjust)
+	return h.target(target, nil)
 }
 
-// row is the hunt of one function among many.
-type row struct {
-	fn     string
-	budget time.Duration // the time that result was found in
-	result *report.Report
+// externFlags repeats --any-extern, for a command that must build the same program.
+func (s *shape) externFlags() (words []string) {
+	for _, pattern := range s.anyExterns {
+		words = append(words, "--any-extern="+pattern)
+	}
+	return words
 }
 
-// leastShare is the time that a function gets however many there are.
-const leastShare = time.Second
-
-// allFunctions hunts every function. Each first gets an even share of the time that is left; those
-// that run out of it are hunted again with what the quick ones did not use.
-func (h *hunt) allFunctions(p *ospreyProgram) (*report.Report, error) {
-	whole := h.head()
-	whole.Dialect = string(p.Dialect)
-	var rows []*row
-	for _, fn := range p.Functions(h.lowering(osprey.Symbolic, "")) {
-		if fn.Skip != "" {
-			whole.Skipped = append(whole.Skipped, report.Skipped{Function: fn.Name, Reason: fn.Skip})
-		} else {
-			rows = append(rows, &row{fn: fn.Name})
-		}
+// switchBound is --switches, unless --schedules has asked for another way to reorder fibers.
+func (s *shape) switchBound() int {
+	if s.schedulesGiven() {
+		return 0
 	}
-
-	deadline := time.Now().Add(h.maxTime())
-	if err := h.huntRows(p, rows, deadline); err != nil {
-		return nil, err
-	}
-	if err := h.huntRows(p, slices.DeleteFunc(slices.Clone(rows), (*row).hadTimeEnough), deadline); err != nil {
-		return nil, err
-	}
-	parts := []*report.Report{&whole}
-	for _, r := range rows {
-		parts = append(parts, r.result)
-	}
-	return report.MergeFunctions(parts...), nil
-}
-
-func (r *row) hadTimeEnough() bool {
-	return !r.result.Lost(outcome.LossTime)
-}
-
-func (h *hunt) huntRows(p *ospreyProgram, rows []*row, deadline time.Time) error {
-	parallel := max(1, min(h.workers, len(rows)))
-	var group errgroup.Group
-	group.SetLimit(parallel)
-	var failed atomic.Bool
-	for i, r := range rows {
-		group.Go(func() error {
-			rounds := (len(rows) - i + parallel - 1) / parallel
-			share := max(time.Until(deadline)/time.Duration(rounds), min(leastShare, h.maxTime()))
-			if failed.Load() || share < 2*r.budget {
-				return nil
-			}
-			result, err := guarded(func() (*report.Report, error) {
-				return h.function(p, r.fn, func(search *pipeline.HuntOptions) {
-					search.MaxTime, search.Workers = share, h.workers/parallel
-					search.MaxMemoryMB = max(1, h.maxMemoryMB/parallel)
-				})
-			})
-			switch {
-			case h.ctx.Err() != nil && r.result != nil: // the earlier, whole run says more
-			case h.ctx.Err() != nil && err != nil:
-				r.result = &report.Report{Function: r.fn}
-				r.result.Lose(outcome.Loss{Kind: outcome.LossInterrupted}, outcome.Situation{})
-				r.result.Decide()
-			case err != nil:
-				failed.Store(true)
-				return fmt.Errorf("in function %s: %w", r.fn, err)
-			default:
-				r.budget, r.result = share, result
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+	return s.switches
 }

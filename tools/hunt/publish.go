@@ -113,11 +113,12 @@ func (h *hunt) reproduceCommand(f *report.Finding, dir string) string {
 	if f.Entry != "" {
 		words = append(words, "--fn="+f.Entry)
 	}
-	for _, name := range []string{"input-bytes", "engine", "dialect", "arith", "schedules", "collection-size", "depth"} {
+	for _, name := range []string{"input-bytes", "engine", "dialect", "arith", "schedules", "switches", "collection-size", "depth"} {
 		if h.flags.Changed(name) {
 			words = append(words, "--"+name+"="+h.flags.Lookup(name).Value.String())
 		}
 	}
+	words = append(words, h.externFlags()...)
 	if f.Class == report.ClassLeak || f.Class == report.ClassUninit {
 		words = append(words, "--class="+string(f.Class))
 	}

@@ -47,7 +47,10 @@ func defineRun(flags *pflag.FlagSet) action {
 		if err := r.check(); err != nil {
 			return 0, err
 		}
-		if r.fn != "" && r.witness == "" {
+		if r.fns.Given() && r.fns.One() == "" {
+			return 0, usageError("run takes one --fn, with the name of the function that the witness is for")
+		}
+		if r.fns.Given() && r.witness == "" {
 			return 0, usageError("--fn needs --witness, which holds the function's arguments")
 		}
 		if r.workspace, err = openWorkspace(); err != nil {
@@ -154,12 +157,12 @@ func (r *nativeRun) witnessReplayer() (*pipeline.Replayer, error) {
 		}
 		return imported.Replayer(r.tools), nil
 	}
-	r.program.library = r.fn != ""
+	r.program.library = r.fns.Given()
 	p, err := r.loadOsprey(r.program, &r.shape)
 	if err != nil {
 		return nil, err
 	}
-	t, err := r.ospreyTarget(p, &r.shape, r.fn)
+	t, _, err := r.ospreyTargets(p, &r.shape, r.fns.One())
 	if err != nil {
 		return nil, err
 	}

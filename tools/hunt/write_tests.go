@@ -18,7 +18,7 @@ func (h *hunt) writeRegressionTests(result *report.Report) (notes []string, err 
 	}
 	shape := regress.Shape{
 		Dialect: result.Dialect, InputBytes: h.inputBytes, Arith: h.arith,
-		CollectionSize: h.collectionSize, Depth: h.depth, Schedules: h.schedules,
+		CollectionSize: h.collectionSize, Depth: h.depth, Schedules: h.schedules, Switches: h.switchBound(), AnyExterns: h.anyExterns,
 	}
 	if pipeline.Engine(h.engine) != pipeline.Builtin {
 		shape.Engine = h.engine
@@ -32,6 +32,7 @@ func (h *hunt) writeRegressionTests(result *report.Report) (notes []string, err 
 		command := h.reproduceCommand(&test.Finding, "")
 		if test.Source != "" {
 			words := slices.Concat(h.flags.Args(), []string{test.Source, "--fn=" + test.Function, "--dialect=" + result.Dialect})
+			words = append(words, h.externFlags()...)
 			if h.arith {
 				words = append(words, "--arith")
 			}

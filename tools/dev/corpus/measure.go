@@ -126,7 +126,7 @@ func judge(r *report.Report, function string, verdict report.Verdict) entry {
 	}
 	for _, f := range r.Findings {
 		switch {
-		case f.Entry != function:
+		case !f.ComesFrom(function):
 		case f.Class == report.ClassUnmodelled && e.outcome == incomplete:
 			e.detail = strings.TrimSpace(function + " " + describe(f))
 		case f.Class == report.ClassUnmodelled:

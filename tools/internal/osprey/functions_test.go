@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/selection"
 )
 
 func TestFunctionsAndWhyTheyAreSkipped(t *testing.T) {
@@ -29,29 +31,29 @@ fn quiet() = {
     logs()
 }
 fn forever(e: Endless) = 1
+effect Db { open: fn() -> Ptr }
+fn opens() = perform Db.open()
 fn pointer(p: Ptr) = 1`)
 	got := map[string]string{}
 	for _, fn := range program.Functions(osprey.Options{}) {
 		got[fn.Name] = fn.Skip
 	}
 	want := map[string]string{
-		"add": "", "same": "", "quiet": "",
-		"apply":   "parameter `f` is a function",
-		"press":   "parameter `b` holds a function",
-		"logs":    "it has an unhandled effect: Log.write",
+		"add": "", "same": "", "quiet": "", "apply": "", "press": "", "logs": "",
 		"forever": "parameter `e` has no value within depth 3",
 		"pointer": "parameter `p` has no value that can be built: only a running program can make a Ptr",
+		"opens":   "the answer to `Db.open` has no value that can be built: only a running program can make a Ptr",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 
 	for name, message := range map[string]string{
-		"aply":  `no function named "aply"; nearest: apply, `,
-		"apply": "cannot hunt function \"apply\": parameter `f` is a function",
-		"puts":  `cannot hunt function "puts": it is an extern`,
+		"aply":    `no function named "aply"; nearest: apply, `,
+		"forever": "cannot hunt function \"forever\": parameter `e` has no value",
+		"puts":    `cannot hunt function "puts": it is an extern`,
 	} {
-		var usage *osprey.FunctionError
+		var usage *selection.Error
 		if _, err := program.Lower(osprey.Options{Fn: name}); !errors.As(err, &usage) || !strings.HasPrefix(err.Error(), message) {
 			t.Errorf("--fn %s: got %v, want %s", name, err, message)
 		}
@@ -71,12 +73,23 @@ func TestEntryStandsBesideMain(t *testing.T) {
 	}
 }
 
-func number(name string, n uint64) osprey.Object {
-	return osprey.Object{Name: name, Bytes: binary.LittleEndian.AppendUint64(nil, n)}
+// objects are a witness's, by name.
+type objects = map[string][]byte
+
+func number(name string, n uint64) objects {
+	return objects{name: binary.LittleEndian.AppendUint64(nil, n)}
 }
 
-func text(name, s string) []osprey.Object {
-	return []osprey.Object{{Name: name, Bytes: []byte(s + "unused")}, number(name+".len", uint64(len(s)))}
+func text(name, s string) objects {
+	return joined(objects{name: []byte(s + "unused")}, number(name+".len", uint64(len(s))))
+}
+
+func joined(parts ...objects) objects {
+	all := objects{}
+	for _, part := range parts {
+		maps.Copy(all, part)
+	}
+	return all
 }
 
 const renderedTypes = `
@@ -85,23 +98,23 @@ type Tree = Leaf | Node(Tree, Tree)
 `
 
 func TestWitnessesReadAsSource(t *testing.T) {
-	float := func(x float64) []osprey.Object { return []osprey.Object{number("x", math.Float64bits(x))} }
+	float := func(x float64) objects { return number("x", math.Float64bits(x)) }
 	cases := []struct {
 		param   string
-		objects []osprey.Object
+		objects objects
 		want    string // the argument's source
 		printed string // what print makes of that source, if it is not the same
 	}{
-		{"int", []osprey.Object{number("x", 1<<63)}, "-9223372036854775808", ""},
-		{"bool", []osprey.Object{number("x", 1)}, "true", ""},
+		{"int", joined(number("x", 1<<63)), "-9223372036854775808", ""},
+		{"bool", joined(number("x", 1)), "true", ""},
 		{"float", float(-2), "-2.0", ""},
 		{"float", float(1e300), `(parseFloat("1e+300") ?: 0.0)`, "1e+300"},
 		{"float", float(math.Inf(-1)), `((parseFloat("1e308") ?: 0.0) * 10.0 * -1.0)`, "-inf"},
 		{"string", text("x", "\"${\x01"), `"\"$" + "{" + (fromCodePoint(1) ?: "") + ""`, "\"${\x01"},
-		{"List<Item>", append(text("x[0].name", "q"), number("x", 1)), `[Item { name: "q", stock: 0 }]`, `[{ name: "q", stock: 0 }]`},
-		{"Tree", []osprey.Object{number("x", 1), number("x.1", 1)}, "Node(Leaf, Node(Leaf, Leaf))", ""},
-		{"Result<int, string>", append(text("x.message", "no"), number("x", 1)), `Error { message: "no" }`, "Error(no)"},
-		{"Map<string, int>", append(text("x[0].key", "k"), number("x", 1), number("x[0].value", 7)), `{ "k": 7 }`, "-"},
+		{"List<Item>", joined(text("x[0].name", "q"), number("x", 1)), `[Item { name: "q", stock: 0 }]`, `[{ name: "q", stock: 0 }]`},
+		{"Tree", joined(number("x", 1), number("x.1", 1)), "Node(Leaf, Node(Leaf, Leaf))", ""},
+		{"Result<int, string>", joined(text("x.message", "no"), number("x", 1)), `Error { message: "no" }`, "Error(no)"},
+		{"Map<string, int>", joined(text("x[0].key", "k"), number("x", 1), number("x[0].value", 7)), `{ "k": 7 }`, "-"},
 	}
 	var program, printed strings.Builder
 	for _, c := range cases {
@@ -111,7 +124,7 @@ func TestWitnessesReadAsSource(t *testing.T) {
 		if err != nil || json.Unmarshal(stored, &side) != nil {
 			t.Fatalf("the side file does not round-trip: %v", err)
 		}
-		call, err := side.Call(c.objects)
+		call, err := side.Plan.Render(c.objects)
 		if err != nil || call.Source != "f("+c.want+")" || !call.Literal {
 			t.Errorf("%s: got %+v, %v; want f(%s)", c.param, call, err, c.want)
 		}
@@ -131,10 +144,10 @@ func TestWitnessesReadAsSource(t *testing.T) {
 
 func TestWitnessesThatHaveNoSource(t *testing.T) {
 	side := lower(t, check(t, renderedTypes+"fn f(x: string, tree: Tree) = 0"), osprey.Options{Fn: "f"}).Side
-	if call, err := side.Call(text("x", "\xff")); err != nil || call.Literal || call.Source != `f("\xff", Leaf)` {
+	if call, err := side.Plan.Render(text("x", "\xff")); err != nil || call.Literal || call.Source != `f("\xff", Leaf)` {
 		t.Errorf("a string that is not UTF-8: got %+v, %v", call, err)
 	}
-	if _, err := side.Call([]osprey.Object{number("tree", 2)}); err == nil {
+	if _, err := side.Plan.Render(joined(number("tree", 2))); err == nil {
 		t.Error("a variant that does not exist was accepted")
 	}
 }

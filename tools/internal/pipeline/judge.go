@@ -19,6 +19,7 @@ import (
 type judge struct {
 	*Replayer // nil if replay is off
 	scope     Scope
+	passing   int // as ReportOptions.PassingPaths
 
 	mu     sync.Mutex
 	native []judged // failures that the engine had not predicted
@@ -43,7 +44,7 @@ func (j *judge) all(ctx context.Context, run *outcome.Run) []judged {
 			return nil
 		})
 	}
-	for _, trial := range selectTrials(run.Trials) {
+	for _, trial := range selectTrials(run.Trials, j.passing) {
 		group.Go(func() error {
 			j.try(ctx, trial)
 			return nil
@@ -124,7 +125,7 @@ func (j *judge) replay(ctx context.Context, c *judged) {
 const maxPassing = 48
 
 // selectTrials keeps an even spread of the passing paths, and every other trial.
-func selectTrials(trials []outcome.Trial) (selected []outcome.Trial) {
+func selectTrials(trials []outcome.Trial, most int) (selected []outcome.Trial) {
 	var passing []outcome.Trial
 	for _, trial := range trials {
 		if trial.Origin == outcome.FromPath {
@@ -133,7 +134,7 @@ func selectTrials(trials []outcome.Trial) (selected []outcome.Trial) {
 			selected = append(selected, trial)
 		}
 	}
-	count := min(len(passing), maxPassing)
+	count := min(len(passing), cmp.Or(most, maxPassing), maxPassing)
 	for i := range count {
 		selected = append(selected, passing[i*len(passing)/count])
 	}

@@ -6,7 +6,6 @@ import (
 	"rules_hunt/tools/internal/irtext"
 	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/osprey"
-	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/toolchain"
 )
@@ -34,13 +33,13 @@ func (o *Osprey) Replayer(tools toolchain.Toolchain) *Replayer {
 // Scope implements Program.
 func (o *Osprey) Scope() Scope {
 	side := o.Side
-	scope := Scope{Dialect: string(side.Dialect), Function: side.Fn, HasFunctions: true, Bounds: report.Bounds{
-		CollectionSize: side.CollectionSize, RecursionDepth: side.Depth, Schedules: side.Schedules, OneSchedule: side.OneSchedule,
-	}}
-	for _, gap := range side.Incomplete {
-		scope.Losses = append(scope.Losses, outcome.Loss{Kind: outcome.LossConcretised, Detail: gap})
+	return Scope{
+		Dialect: string(side.Dialect), Function: side.Fn, HasFunctions: true, Losses: side.Incomplete, Assumptions: side.Assumed,
+		Bounds: report.Bounds{
+			CollectionSize: side.CollectionSize, RecursionDepth: side.Depth,
+			Schedules: side.Schedules, Switches: side.Switches, OneSchedule: side.OneSchedule,
+		},
 	}
-	return scope
 }
 
 // SourceName implements Program.
@@ -61,21 +60,10 @@ func (o *Osprey) SourceName(symbol string) string {
 	return o.Module.SourceName(symbol)
 }
 
-// Describe adds the hunted call.
+// Describe adds the hunted call, and what happened on the way to the finding.
 func (o *Osprey) Describe(finding *report.Finding, witness *ktest.Test) ([][]byte, error) {
-	if o.Side.Fn == "" || witness == nil {
-		return nil, nil
-	}
-	var objects []osprey.Object
-	for _, object := range witness.Objects {
-		objects = append(objects, osprey.Object(object))
-	}
-	// A path can fail before its arguments are built, and then there is no call to show.
-	if call, err := o.Side.Call(objects); err == nil {
-		finding.Call = call.Source
-		for _, argument := range call.Arguments {
-			finding.Arguments = append(finding.Arguments, report.Argument(argument))
-		}
+	if witness != nil {
+		o.Side.Tell(finding, witness)
 	}
 	return nil, nil
 }

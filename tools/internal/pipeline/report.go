@@ -34,6 +34,8 @@ type ReportOptions struct {
 	Program Program // optional
 	// Replayer runs the witnesses natively. With none, each finding is marked as skipped.
 	Replayer *Replayer
+	// PassingPaths, if not 0, lowers how many of the paths that passed are run natively.
+	PassingPaths int
 	// Dir is the report's folder, which gets WitnessFolder and CorpusFolder; optional.
 	Dir string
 }
@@ -49,7 +51,7 @@ func Report(ctx context.Context, opts ReportOptions) (*report.Report, error) {
 		opts.Program = Module{}
 	}
 	scope := opts.Program.Scope()
-	judge := judge{Replayer: opts.Replayer, scope: scope}
+	judge := judge{Replayer: opts.Replayer, scope: scope, passing: opts.PassingPaths}
 	cases := judge.all(ctx, run)
 
 	result := opts.Head

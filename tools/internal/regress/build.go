@@ -241,6 +241,9 @@ func (s Shape) attributes(test Test) map[string]build.Expr {
 	if s.Arith {
 		attrs["arith"] = &build.Ident{Name: "True"}
 	}
+	if len(s.AnyExterns) > 0 {
+		attrs["any_externs"] = stringList(s.AnyExterns...)
+	}
 	if test.Source != "" {
 		return attrs
 	}
@@ -248,6 +251,7 @@ func (s Shape) attributes(test Test) map[string]build.Expr {
 	text("hunt_engine", s.Engine)
 	number("input_bytes", s.InputBytes, true)
 	number("schedules", s.Schedules, s.Schedules > 0)
+	number("switches", s.Switches, s.Switches > osprey.DefaultSwitches)
 	number("collection_size", s.CollectionSize, s.CollectionSize > 0 && s.CollectionSize != osprey.DefaultCollectionSize)
 	number("depth", s.Depth, s.Depth > 0 && s.Depth != osprey.DefaultDepth)
 	return attrs

@@ -19,7 +19,9 @@ import (
 
 	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/osprey/project"
+	"rules_hunt/tools/internal/osprey/shape"
 	"rules_hunt/tools/internal/report"
+	"rules_hunt/tools/internal/selection"
 )
 
 // TestSuffix ends the name of each Osprey file that Write makes.
@@ -41,7 +43,8 @@ type Shape struct {
 	InputBytes            int
 	Arith                 bool
 	CollectionSize, Depth int
-	Schedules             int
+	Schedules, Switches   int
+	AnyExterns            []string
 }
 
 // Test is one regression test.
@@ -137,8 +140,9 @@ func (w *writer) writeCall(test *Test, path, function string) error {
 		if test.Existed || finding.Call == "" || needsWitness(finding) {
 			return nil
 		}
-		text := fmt.Sprintf("// Regression test for the `%s` finding at %s:%d.\nfn %s() = {\n    let _ = %s\n}\n",
-			finding.Class, report.Plain(filepath.Base(finding.File)), finding.Line, function, finding.Call)
+		body := cmp.Or(finding.Handled, "let _ = "+finding.Call)
+		text := fmt.Sprintf("// Regression test for the `%s` finding at %s:%d.\nfn %s() = {\n    %s\n}\n",
+			finding.Class, report.Plain(filepath.Base(finding.File)), finding.Line, function, strings.ReplaceAll(body, "\n", "\n    "))
 		if err := create(path, []byte(text)); err != nil {
 			return err
 		}
@@ -150,19 +154,24 @@ func (w *writer) writeCall(test *Test, path, function string) error {
 	return nil
 }
 
-// outsideInput matches the names of the symbolic objects that are not arguments.
-var outsideInput = regexp.MustCompile(`^(stdin$|file\.\w+:|(entropy|clock|schedule|http)\.\d)`)
-
-// needsWitness reports whether the failure may hang on more than the arguments.
+// needsWitness reports whether the failure may hang on more than source can give: the arguments,
+// the answers of operations, and the default order of the fibers.
 func needsWitness(finding report.Finding) bool {
-	return slices.ContainsFunc(finding.Inputs, func(input report.Input) bool { return outsideInput.MatchString(input.Name) })
+	return slices.ContainsFunc(finding.Inputs, func(input report.Input) bool {
+		given := slices.ContainsFunc(finding.Arguments, func(a report.Argument) bool { return report.IsPartOf(input.Name, a.Name) })
+		answered := finding.Handled != "" && strings.HasPrefix(input.Name, shape.AnswerPrefix)
+		return !given && !answered && !orderNotLeft.MatchString(input.Name)
+	})
 }
+
+// orderNotLeft matches the objects of the scheduler that a path has even if it makes no switch.
+var orderNotLeft = regexp.MustCompile(`^schedule\.(switches|at\.0)$`)
 
 func (w *writer) callable(path, function string) bool {
 	program, err := osprey.Check(osprey.Source{
 		Paths: append(slices.Clone(w.Sources), path), Dialect: osprey.Dialect(w.Shape.Dialect), Library: true,
 	})
-	return err == nil && slices.ContainsFunc(program.Functions(osprey.Options{}), func(fn osprey.Function) bool {
+	return err == nil && slices.ContainsFunc(program.Functions(osprey.Options{}), func(fn selection.Function) bool {
 		return fn.Name == function && fn.Skip == ""
 	})
 }

@@ -105,7 +105,7 @@ osprey_hunt_test(
 func TestACallThatAlsoReadsInputFollowsItsWitness(t *testing.T) {
 	workspace(t, "vault.osp", program)
 	finding := callOf("Vault::open")
-	finding.Inputs = []report.Input{{Name: "n"}, {Name: "entropy.0"}}
+	finding.Arguments, finding.Inputs = []report.Argument{{Name: "n"}}, []report.Input{{Name: "n"}, {Name: "entropy.0"}}
 	if tests, err := Write([]report.Finding{finding}, options("vault.osp")); err != nil || tests[0].Source != "" {
 		t.Errorf("got %+v, %v", tests, err)
 	}

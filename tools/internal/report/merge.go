@@ -50,7 +50,7 @@ func (r *Report) absorb(part *Report) {
 	if part.Function != r.Function {
 		r.Function = ""
 	}
-	if r.Bounds == nil || part.Bounds != nil && part.Bounds.OneSchedule {
+	if r.Bounds == nil || part.Bounds != nil && (part.Bounds.OneSchedule || part.Bounds.Switches > 0) {
 		r.Bounds = part.Bounds
 	}
 	r.Dialect, r.SampledBytes = cmp.Or(r.Dialect, part.Dialect), max(r.SampledBytes, part.SampledBytes)
@@ -106,11 +106,11 @@ func upsert[T any](list []T, item T, matches func(T) bool, update func(*T)) []T 
 	return append(list, item)
 }
 
-// deduplicate keeps the best witness of each defect: a reproduced one, then the shortest. The confirmed
+// deduplicate keeps the best witness of each defect: a reproduced one, then the nearest and the shortest. The confirmed
 // findings come first, and each group is sorted by place. The order of the input does not matter.
 func deduplicate(findings []Finding) []Finding {
 	sameDefect := func(a, b Finding) int {
-		order := cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Class, b.Class), cmp.Compare(a.Entry, b.Entry))
+		order := cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Class, b.Class))
 		if order == 0 && (!a.IsDefect() || a.File == "") {
 			return cmp.Or(cmp.Compare(a.Message, b.Message), cmp.Compare(a.Function, b.Function))
 		}
@@ -120,12 +120,42 @@ func deduplicate(findings []Finding) []Finding {
 	sorted := slices.Clone(findings)
 	slices.SortStableFunc(sorted, func(a, b Finding) int {
 		aInput, bInput := a.inputHex(), b.inputHex()
-		return cmp.Or(sameDefect(a, b), cmp.Compare(rank[a.Replay], rank[b.Replay]),
+		return cmp.Or(sameDefect(a, b), cmp.Compare(rank[a.Replay], rank[b.Replay]), nearerEntry(a, b),
 			cmp.Compare(len(aInput), len(bInput)), cmp.Compare(aInput, bInput))
 	})
-	sorted = slices.CompactFunc(sorted, func(a, b Finding) bool { return sameDefect(a, b) == 0 })
-	slices.SortStableFunc(sorted, func(a, b Finding) int { return cmp.Compare(rank[a.Replay], rank[b.Replay]) })
-	return sorted
+	best := sorted[:0]
+	for _, finding := range sorted {
+		if last := len(best) - 1; last >= 0 && sameDefect(best[last], finding) == 0 {
+			best[last].reachedAs(finding)
+		} else {
+			best = append(best, finding)
+		}
+	}
+	slices.SortStableFunc(best, func(a, b Finding) int { return cmp.Compare(rank[a.Replay], rank[b.Replay]) })
+	return best
+}
+
+// nearerEntry puts first, of two hunted functions that reach one defect, the one with fewer calls between.
+func nearerEntry(a, b Finding) int {
+	if a.Entry == b.Entry {
+		return 0
+	}
+	return cmp.Or(cmp.Compare(len(a.Stack), len(b.Stack)), cmp.Compare(a.Entry, b.Entry))
+}
+
+// reachedAs notes the hunted functions from which another finding came to the same defect.
+func (f *Finding) reachedAs(other Finding) {
+	entries := slices.Concat(f.AlsoFrom, other.AlsoFrom, []string{other.Entry})
+	slices.Sort(entries)
+	entries = slices.DeleteFunc(slices.Compact(entries), func(entry string) bool { return entry == f.Entry || entry == "" })
+	if len(entries) > 0 {
+		f.AlsoFrom = entries
+	}
+}
+
+// ComesFrom reports whether a hunt of that function, or of main for "", reached the defect.
+func (f *Finding) ComesFrom(entry string) bool {
+	return f.Entry == entry || slices.Contains(f.AlsoFrom, entry)
 }
 
 func (f *Finding) inputHex() string {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -60,7 +61,7 @@ func (f *Finding) inputFacts() []fact {
 		}
 	}
 	for _, input := range f.Inputs {
-		if f.isArgument(input.Name) || strings.HasPrefix(input.Name, "file.ok:") || strings.HasPrefix(input.Name, "file.len:") {
+		if f.isTold(input.Name) || strings.HasPrefix(input.Name, "file.ok:") || strings.HasPrefix(input.Name, "file.len:") {
 			continue
 		}
 		if path, isWrite := strings.CutPrefix(input.Name, "file.wok:"); isWrite {
@@ -75,20 +76,22 @@ func (f *Finding) inputFacts() []fact {
 		}
 		facts = append(facts, fact{Plain(label), input.describe()})
 	}
+	for _, event := range f.Events {
+		facts = append(facts, fact{Plain(event.Subject), Plain(event.Value)})
+	}
 	if len(facts) == 0 && f.IsDefect() {
 		facts = append(facts, fact{"input", "none: it fails on every run"})
+	}
+	if len(f.AlsoFrom) > 0 {
+		facts = append(facts, fact{"also from", Plain(strings.Join(f.AlsoFrom, ", "))})
 	}
 	return facts
 }
 
-// isArgument reports whether an object is part of an argument, which the call already shows.
-func (f *Finding) isArgument(object string) bool {
-	for _, argument := range f.Arguments {
-		if rest, found := strings.CutPrefix(object, argument.Name); found && (rest == "" || rest[0] == '.' || rest[0] == '[') {
-			return true
-		}
-	}
-	return false
+// isTold reports whether an object is part of an argument or an event, which show it as a value.
+func (f *Finding) isTold(object string) bool {
+	return slices.ContainsFunc(f.Arguments, func(a Argument) bool { return IsPartOf(object, a.Name) }) ||
+		slices.ContainsFunc(f.Events, func(e Event) bool { return IsPartOf(object, e.Object) })
 }
 
 // shownBytes is how much of an input people are shown. The JSON has all of it.

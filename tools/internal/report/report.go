@@ -91,6 +91,7 @@ type Bounds struct {
 	CollectionSize int  `json:"collectionSize,omitempty"`
 	RecursionDepth int  `json:"recursionDepth,omitempty"`
 	Schedules      int  `json:"schedules,omitempty"`
+	Switches       int  `json:"switches,omitempty"`    // departures from the fibers' default order on one path
 	OneSchedule    bool `json:"oneSchedule,omitempty"` // fibers ran in their default order only
 	Calls          int  `json:"calls,omitempty"`       // calls of a stateful fuzz target
 }
@@ -112,8 +113,11 @@ type Finding struct {
 	Files        []File          `json:"files"`
 	Inputs       []Input         `json:"inputs"`
 	Arguments    []Argument      `json:"arguments"`
-	Entry        string          `json:"entry,omitempty"` // the hunted function, if it is not main
-	Call         string          `json:"call,omitempty"`  // the call of Entry as source text
+	Entry        string          `json:"entry,omitempty"`    // the hunted function, if it is not main
+	Call         string          `json:"call,omitempty"`     // the call of Entry as source text
+	Handled      string          `json:"handled,omitempty"`  // statements that make Call under handlers that give its answers
+	AlsoFrom     []string        `json:"alsoFrom,omitempty"` // other hunted functions that reach the defect
+	Events       []Event         `json:"events,omitempty"`
 	Branches     []Branch        `json:"branches,omitempty"`
 	Replay       Replay          `json:"replay"`
 	ReplayDetail string          `json:"replayDetail,omitempty"`

@@ -6,6 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Sources returns the content of a file that a report names. A nil Sources has no files.
@@ -36,8 +39,12 @@ func (s Sources) lines(file string) []string {
 	if err != nil {
 		return nil
 	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(content))
+	if err != nil {
+		return nil
+	}
 	var lines []string
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
+	for line := range strings.Lines(text) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
 	return lines

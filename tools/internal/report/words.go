@@ -116,6 +116,7 @@ func (r *Report) scope() string {
 			{b.CollectionSize, "collections of up to " + count(b.CollectionSize, "element")},
 			{b.RecursionDepth, "values nested up to " + count(b.RecursionDepth, "level")},
 			{b.Schedules, "up to " + count(b.Schedules, "scheduling choice")},
+			{b.Switches, "fibers that leave their default order up to " + count(b.Switches, "time")},
 			{b.Calls, "up to " + count(b.Calls, "call")},
 		} {
 			if bound.value > 0 {
@@ -123,7 +124,7 @@ func (r *Report) scope() string {
 			}
 		}
 		if b.OneSchedule {
-			parts = append(parts, "one order of the fibers (--schedules tries more)")
+			parts = append(parts, "one order of the fibers (--switches tries more)")
 		}
 	}
 	if r.SampledBytes > bytes {

@@ -216,9 +216,13 @@ type Arith struct {
 type Perform struct {
 	Node
 	Op       *Op
-	TypeArgs []*Type
+	TypeArgs []*Type // the effect's and, after them, where the Instance was made
 	Args     []Expr
+	Instance Expr // nil, or the capability whose handlers alone may answer
 }
+
+// Instance makes a capability that is unlike any other.
+type Instance struct{ Node }
 
 // Handle runs Body under a deep handler. Arms, Return and Finally run outside
 // it. A handler value is a Lambda around a Handle that calls its parameter.
@@ -234,6 +238,8 @@ type Handle struct {
 	Return    Expr
 	Finally   Expr // nil, or runs once when the handler ends in any way
 	Static    bool // written `handle static`; it runs like any other
+	Instance  Expr // as in Perform
+	Mask      bool // it has no clauses, and makes Body's requests skip one more handler
 }
 
 // Arm answers one operation.

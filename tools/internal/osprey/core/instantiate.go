@@ -215,13 +215,15 @@ func (c *copier) expr(e Expr) Expr {
 	case *Arith:
 		return &Arith{n, e.Op, c.exprs(e.Args), e.Total}
 	case *Perform:
-		return &Perform{n, e.Op, mapSlice(e.TypeArgs, c.typ), c.exprs(e.Args)}
+		return &Perform{n, e.Op, mapSlice(e.TypeArgs, c.typ), c.exprs(e.Args), c.expr(e.Instance)}
+	case *Instance:
+		return &Instance{n}
 	case *Handle:
 		arms := mapSlice(e.Arms, func(a Arm) Arm {
 			return Arm{a.Pos, a.Op, c.bindAll(a.Params), c.bind(a.Continuation), c.expr(a.Body)}
 		})
 		return &Handle{n, e.Effect, mapSlice(e.TypeArgs, c.typ), arms, c.expr(e.Body),
-			c.bind(e.ReturnVar), c.expr(e.Return), c.expr(e.Finally), e.Static}
+			c.bind(e.ReturnVar), c.expr(e.Return), c.expr(e.Finally), e.Static, c.expr(e.Instance), e.Mask}
 	case *Resume:
 		return &Resume{n, c.use(e.Continuation, nil), c.expr(e.Value)}
 	case *Overload:

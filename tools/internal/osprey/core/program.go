@@ -57,8 +57,8 @@ type Func struct {
 	Result     *Type
 	Body       Expr // nil for an extern
 	// Unhandled lists the operations that a call may leave to its caller's
-	// handlers, as "Effect.op", sorted.
-	Unhandled []string
+	// handlers, sorted by name.
+	Unhandled []Request
 	// DefaultArgs instantiates the function when no caller does: int for each
 	// free type parameter, and what follows from that for the others. It is nil
 	// if there are type parameters and no such instance is well typed.
@@ -120,6 +120,24 @@ type Op struct {
 	Type   *Type // a function type in terms of Effect.Params
 	Mode   Mode
 }
+
+// Request is an operation that some code leaves to the handlers around it.
+type Request struct {
+	Op       *Op
+	TypeArgs []*Type // as in Perform
+	Masks    int     // how many handlers it skips
+}
+
+// String gives "Effect.op", with the effect's type arguments.
+func (r Request) String() string {
+	if len(r.TypeArgs) == 0 {
+		return r.Op.Effect.Name + "." + r.Op.Name
+	}
+	return r.Op.Effect.Name + "<" + Key(r.TypeArgs...) + ">." + r.Op.Name
+}
+
+// OfCapability reports whether the request names an instance of its effect.
+func (r Request) OfCapability() bool { return len(r.TypeArgs) > len(r.Op.Effect.Params) }
 
 // The indexes of Program.Arith's operations.
 const (

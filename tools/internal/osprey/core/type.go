@@ -86,6 +86,15 @@ func (t *Type) IsRecord() bool {
 	return t.Kind == KindData && (t.Data.Form == FormRecord || t.Data.Form == FormTuple)
 }
 
+// Capability names the opaque type of an `instance`. Its arguments are the effect, as an opaque
+// type with the effect's name and arguments, and a type that stands for where it was made.
+const Capability = "Capability"
+
+// IsCapability reports whether t is the type of an `instance`.
+func (t *Type) IsCapability() bool {
+	return t.Kind == KindOpaque && t.Name == Capability && len(t.Args) == 2
+}
+
 // FieldType returns the type that a field of t.Data has in t.
 func (t *Type) FieldType(f *Field) *Type { return Substitute(f.Type, t.Data.Params, t.Args) }
 
@@ -229,6 +238,14 @@ type Data struct {
 	Form     Form
 	Params   []*Type
 	Variants []*Variant
+	// Validator is set for a record with `where`.
+	Validator *Validator
+}
+
+// Validator is the function that a record names after `where`.
+type Validator struct {
+	Name  string
+	Check *Func // calls it at the record's type, and gives a bool or a Result
 }
 
 // Of applies the declaration to type arguments.

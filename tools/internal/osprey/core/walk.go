@@ -1,5 +1,7 @@
 package core
 
+import "slices"
+
 // Children calls visit on each direct subexpression of e.
 func Children(e Expr, visit func(Expr)) {
 	each := func(exprs ...Expr) {
@@ -48,12 +50,13 @@ func Children(e Expr, visit func(Expr)) {
 	case *Arith:
 		each(e.Args...)
 	case *Perform:
+		each(e.Instance)
 		each(e.Args...)
 	case *Handle:
 		for _, arm := range e.Arms {
 			each(arm.Body)
 		}
-		each(e.Body, e.Return, e.Finally)
+		each(e.Instance, e.Body, e.Return, e.Finally)
 	case *Resume:
 		each(e.Value)
 	case *Overload:
@@ -132,4 +135,24 @@ func FreeVars(e Expr, bound ...*Var) []*Var {
 		}
 	})
 	return free
+}
+
+// Mentions reports whether a value of t can hold one of the given kinds, or is one.
+func Mentions(t *Type, kinds ...Kind) bool {
+	seen := map[*Data]bool{}
+	var visit func(t *Type) bool
+	visit = func(t *Type) bool {
+		t = t.Resolved()
+		parts := slices.Clip(t.Args)
+		if t.Data != nil && !seen[t.Data] {
+			seen[t.Data] = true
+			for _, v := range t.Data.Variants {
+				for _, field := range v.Fields {
+					parts = append(parts, field.Type)
+				}
+			}
+		}
+		return slices.Contains(kinds, t.Kind) || slices.ContainsFunc(parts, visit)
+	}
+	return visit(t)
 }

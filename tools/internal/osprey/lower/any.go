@@ -52,11 +52,11 @@ func (l *lowering) descriptor(t *core.Type) mir.Value {
 }
 
 func (f *function) showAny(box mir.Value) mir.Value {
-	return f.CallClosure(showGroup, f.Load(f.Load(box, descriptorWord), showWord), f.Load(box, erasedWord))
+	return f.CallClosure(showGroup, f.Load(f.descriptorOf(box), showWord), f.Load(box, erasedWord))
 }
 
 func (f *function) testRow(p *core.RowPattern, box mir.Value, miss *mir.Block) {
-	descriptor, fits := f.Load(box, descriptorWord), mir.Eq
+	descriptor, fits := f.descriptorOf(box), mir.Eq
 	if p.Open {
 		fits = mir.Ge
 	}

@@ -133,7 +133,7 @@ func (f *function) arith(e *core.Arith) mir.Value {
 	value := f.Copy(c.value)
 	onFault := func(fault mir.Value, op int, args ...mir.Value) {
 		if fault != never {
-			f.When(fault, func() { f.Set(value, f.fit(f.perform(f.program.Arith.Ops[op], nil, args...), e.Type)) })
+			f.When(fault, func() { f.Set(value, f.fit(f.perform(mir.Int(0), f.program.Arith.Ops[op], nil, args...), e.Type)) })
 		}
 	}
 	spelling, right := f.text(e.Spelling()), mir.Int(0)

@@ -66,7 +66,7 @@ func (f *function) assert(label mir.Value, expected, actual operand) {
 			case !core.Equal(t, actual.typ):
 			case t.Kind == core.KindFloat:
 				same = f.Do(mir.Eq, expected.value, actual.value)
-			case !mentions(t, core.KindFloat, core.KindAny):
+			case !core.Mentions(t, core.KindFloat, core.KindAny):
 				same, decided = f.equal(expected.value, actual.value, t), true
 			}
 			f.When(f.Do(mir.Not, same), func() {

@@ -1,20 +1,23 @@
 package lower
 
 import (
+	"fmt"
 	"math"
-	"strconv"
+	"slices"
 
+	"rules_hunt/tools/internal/osprey/core"
 	"rules_hunt/tools/internal/osprey/mir"
 	"rules_hunt/tools/internal/osprey/shape"
 )
 
 var scalarBuilders = map[shape.Kind]string{
 	shape.Int: "osp_sym_int", shape.Bool: "osp_sym_bool", shape.Float: "osp_sym_float", shape.String: "osp_sym_string",
+	shape.Pointer: "osp_sym_pointer",
 }
 
 // build makes a symbolic value from the objects that package shape lists for name, a string.
 func (f *function) build(id shape.ID, name mir.Value) mir.Value {
-	s := f.opts.Target.Plan.Shapes[id]
+	s := f.plan.Shapes[id]
 	if builder, ok := scalarBuilders[s.Kind]; ok {
 		value := f.Runtime(builder, name)
 		if s.Type.IsSized() {
@@ -22,9 +25,23 @@ func (f *function) build(id shape.ID, name mir.Value) mir.Value {
 		}
 		return value
 	}
-	return f.Call(f.helper("build", strconv.Itoa(int(id)), 1, func(f *function) mir.Value {
-		return f.buildCompound(s, f.Param(0))
+	return f.Call(f.helper("build", f.shapeKey(id), 1, func(f *function) mir.Value {
+		value := f.buildCompound(s, f.Param(0))
+		if s.Validator != nil {
+			f.assumeValid(value, s.Validator)
+		}
+		return value
 	}), name)
+}
+
+func (l *lowering) shapeKey(id shape.ID) string { return fmt.Sprint(l.target, ".", id) }
+
+func (f *function) assumeValid(value mir.Value, validator *core.Func) {
+	verdict := f.Call(f.instance(validator, validator.DefaultArgs), value)
+	if validator.Result.Resolved().IsResult() {
+		verdict = f.Do(mir.Eq, f.Load(verdict, tagWord), mir.Int(core.TagSuccess))
+	}
+	f.Runtime("osp_assume", verdict)
 }
 
 func (f *function) buildCompound(s shape.Shape, name mir.Value) mir.Value {
@@ -47,10 +64,12 @@ func (f *function) buildCompound(s shape.Shape, name mir.Value) mir.Value {
 	case shape.Fiber:
 		body := f.helper("constant", "", 2, func(f *function) mir.Value { return f.Load(f.Param(0), 1) })
 		return f.spawn(f.cell(mir.Value{Func: body}, f.build(s.Elem, name)))
+	case shape.Channel:
+		return f.Runtime("osp_channel_given", f.buildList(s, name))
+	case shape.Function:
+		return f.pureFunction(s, name)
 	case shape.Any:
-		f.choose(f.member(name, "type"), len(s.Options), func(i int) {
-			f.Set(value, f.erase(f.build(s.Options[i], name), f.opts.Target.Plan.Shapes[s.Options[i]].Type))
-		})
+		return f.undecidedAny(s, name)
 	case shape.Data:
 		if len(s.Variants) > 1 && f.lazy[s.Type.Data] {
 			return f.undecided(s, name)
@@ -81,7 +100,7 @@ func (f *function) buildList(s shape.Shape, name mir.Value) mir.Value {
 // buildItems chooses a collection's size, and runs add with the name of each item.
 func (f *function) buildItems(s shape.Shape, name mir.Value, add func(item mir.Value)) {
 	if s.Elem != shape.None {
-		size := f.Runtime("osp_sym_choice", name, mir.Int(int64(f.opts.Target.CollectionSize+1)))
+		size := f.Runtime("osp_sym_choice", name, mir.Int(int64(f.opts.CollectionSize+1)))
 		f.For(mir.Int(0), size, func(i mir.Value) { add(f.Runtime("osp_sym_item_name", name, i)) })
 	}
 }
@@ -97,4 +116,11 @@ func (f *function) choose(name mir.Value, count int, body func(i int)) {
 
 func (f *function) member(name mir.Value, field string) mir.Value {
 	return f.concat(name, f.text("."+field))
+}
+
+// builds reports whether some Target makes up values of that kind.
+func builds(targets []Target, kind shape.Kind) bool {
+	return slices.ContainsFunc(targets, func(t Target) bool {
+		return slices.ContainsFunc(t.Plan.Shapes, func(s shape.Shape) bool { return s.Kind == kind })
+	})
 }

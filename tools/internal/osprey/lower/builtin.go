@@ -85,32 +85,3 @@ func (f *function) dependencies(e *core.Builtin) mir.Value {
 	}
 	return f.list(names)
 }
-
-// waiting is the group of the calls at which a fiber may give way to another. They suspend only in
-// a program that spawns one.
-const waiting mir.Group = "wait"
-
-func waits(symbol string) generator {
-	return func(f *function, e *core.Builtin) mir.Value {
-		return f.RuntimeVia(symbol, []mir.Group{waiting}, f.exprs(e.Args)...)
-	}
-}
-
-func (f *function) spawnBuiltin(e *core.Builtin) mir.Value {
-	body := e.Args[0]
-	if lambda, ok := body.(*core.Lambda); ok {
-		body = lambda.Body
-	} else {
-		body = &core.Call{Node: core.Node{Pos: e.Pos, Type: e.Type.Elem()}, Fn: body}
-	}
-	return f.spawn(f.closureOf("fiber", 1, nil, body))
-}
-
-func (f *function) spawn(body mir.Value) mir.Value {
-	f.usesFibers, f.module.Suspending[waiting] = true, true
-	var via []mir.Group
-	if f.opts.Schedules > 0 {
-		via = []mir.Group{waiting}
-	}
-	return f.RuntimeVia("osp_fiber_spawn", via, body)
-}

@@ -14,6 +14,7 @@ const (
 	armCaptures = 1 << iota
 	armMany
 	armEscapes
+	armMasks
 )
 
 // capturingArms is the group of the arms that get a continuation. Resuming one may run any of them.
@@ -29,9 +30,32 @@ func (l *lowering) operation(op *core.Op, typeArgs []*core.Type) (mir.Value, mir
 	return mir.Int(l.operations[key]), mir.Group("operation/" + key)
 }
 
-// perform passes a single argument as it is, and any other number in a cell.
-func (f *function) perform(op *core.Op, typeArgs []*core.Type, args ...mir.Value) mir.Value {
+// instanceOf gives the identity of a capability, which is 0 where the effect itself is named.
+func (f *function) instanceOf(capability core.Expr) mir.Value {
+	if capability == nil {
+		return mir.Int(0)
+	}
+	return f.expr(capability)
+}
+
+// operationOf is operation for one instance of the effect.
+func (f *function) operationOf(instance mir.Value, op *core.Op, typeArgs []*core.Type) (mir.Value, mir.Group) {
 	number, arms := f.operation(op, typeArgs)
+	if instance != mir.Int(0) {
+		number = f.Do(mir.Add, instance, number)
+	}
+	return number, arms
+}
+
+func (f *function) performExpr(e *core.Perform) mir.Value {
+	instance, args := f.instanceOf(e.Instance), f.exprs(e.Args)
+	f.beforePerform(e.Op)
+	return f.perform(instance, e.Op, e.TypeArgs, args...)
+}
+
+// perform passes a single argument as it is, and any other number in a cell.
+func (f *function) perform(instance mir.Value, op *core.Op, typeArgs []*core.Type, args ...mir.Value) mir.Value {
+	number, arms := f.operationOf(instance, op, typeArgs)
 	var packed mir.Value
 	if len(args) == 1 {
 		packed = args[0]
@@ -43,7 +67,7 @@ func (f *function) perform(op *core.Op, typeArgs []*core.Type, args ...mir.Value
 }
 
 func (f *function) handle(e *core.Handle) mir.Value {
-	site := mir.Group("handle/" + f.Func.Name + "/" + strconv.Itoa(f.nested))
+	site, instance := f.handlerSite(), f.instanceOf(e.Instance)
 	var onReturn, finally mir.Value
 	if e.Return != nil {
 		onReturn = f.closureOf(site, 1, []*core.Var{e.ReturnVar}, e.Return)
@@ -51,17 +75,35 @@ func (f *function) handle(e *core.Handle) mir.Value {
 	if e.Finally != nil {
 		finally = f.closureOf(site, 1, nil, e.Finally)
 	}
-	words := []mir.Value{onReturn, finally, mir.Int(0), mir.Int(int64(len(e.Arms)))}
+	var arms []mir.Value
 	for i := range e.Arms {
-		words = append(words, f.arm(e, &e.Arms[i], site)...)
+		arms = append(arms, f.arm(e, instance, &e.Arms[i], site)...)
 	}
-	return f.RuntimeVia("osp_handle", []mir.Group{site}, f.allocate(words...), f.closureOf(site, 1, nil, e.Body))
+	if e.Mask {
+		for _, op := range e.Effect.Ops {
+			number, _ := f.operationOf(instance, op, e.TypeArgs)
+			arms = append(arms, number, mir.Int(armMasks), mir.Int(0))
+		}
+	}
+	return f.install(site, onReturn, finally, arms, f.closureOf(site, 1, nil, e.Body))
+}
+
+// handlerSite is the group of the closures that one handler runs.
+func (f *function) handlerSite() mir.Group {
+	return mir.Group("handle/" + f.Func.Name + "/" + strconv.Itoa(f.nested))
+}
+
+// install calls the closure body under a handler.
+func (f *function) install(site mir.Group, onReturn, finally mir.Value, arms []mir.Value, body mir.Value) mir.Value {
+	const armWords = 3
+	words := append([]mir.Value{onReturn, finally, mir.Int(0), mir.Int(int64(len(arms) / armWords))}, arms...)
+	return f.RuntimeVia("osp_handle", []mir.Group{site}, f.allocate(words...), body)
 }
 
 // arm gives the words of an osp_arm. An arm that resumes only as its last act needs no
 // continuation: it runs where the operation is performed, and its resume is a plain return.
-func (f *function) arm(e *core.Handle, arm *core.Arm, site mir.Group) []mir.Value {
-	number, operation := f.operation(arm.Op, e.TypeArgs)
+func (f *function) arm(e *core.Handle, instance mir.Value, arm *core.Arm, site mir.Group) []mir.Value {
+	number, operation := f.operationOf(instance, arm.Op, e.TypeArgs)
 	c := code{pos: arm.Pos, params: 2, groups: []mir.Group{operation}}
 	c.free = core.FreeVars(arm.Body, append(slices.Clip(arm.Params), arm.Continuation)...)
 	var flags int64
@@ -141,8 +183,8 @@ func resumesLast(body core.Expr, k *core.Var) bool {
 
 // mayEscape reports whether a closure holds the arm's continuation and has a way out of the arm.
 func mayEscape(arm *core.Arm, answer *core.Type) bool {
-	holdsClosure := func(e core.Expr) bool { return mentions(e.Head().Type, core.KindFunc, core.KindFiber) }
-	captured, leaves := false, mentions(answer, core.KindFunc, core.KindFiber)
+	holdsClosure := func(e core.Expr) bool { return core.Mentions(e.Head().Type, core.KindFunc, core.KindFiber) }
+	captured, leaves := false, core.Mentions(answer, core.KindFunc, core.KindFiber)
 	core.Walk(arm.Body, func(e core.Expr) {
 		switch e := e.(type) {
 		case *core.Lambda:

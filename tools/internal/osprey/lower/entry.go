@@ -1,32 +1,64 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 
 	"rules_hunt/tools/internal/osprey/core"
 	"rules_hunt/tools/internal/osprey/mir"
+	"rules_hunt/tools/internal/osprey/shape"
+	"rules_hunt/tools/internal/outcome"
 )
 
-// entries writes main and, for a target, Entry; and so all that they reach. It reports whether
-// the one that is hunted may start a fiber.
-func (l *lowering) entries() (spawns bool) {
-	target := l.opts.Target
-	if target == nil {
+// entries writes main and the entries of the targets, and so all that they reach.
+func (l *lowering) entries() []Start {
+	targets := l.opts.Targets
+	if len(targets) == 0 || targets[0].Func == nil {
+		if len(targets) > 0 {
+			l.plan = targets[0].Plan
+		}
 		l.programMain()
-		return l.usesFibers
+		return []Start{{Entry: "main", Spawns: l.usesFibers}}
 	}
-	hunted := l.export(Entry, l.callTarget(target), false)
-	spawns = l.usesFibers
-	switch target.Main {
+	var starts []Start
+	var entries []*mir.Func
+	for i, target := range targets {
+		l.plan, l.target, l.assumed = target.Plan, i, nil
+		name, steps := Entry, l.callTarget(target)
+		if len(targets) > 1 {
+			name, steps = fmt.Sprint(Entry, "_", i), slices.Insert(steps, 0, l.noteEntry(i))
+		}
+		entries = append(entries, l.export(name, steps, false))
+		starts = append(starts, Start{Entry: name, Spawns: l.usesFibers, Assumed: l.assumed})
+	}
+	hunted := entries[0]
+	if len(entries) > 1 {
+		hunted = l.exported(Entry, func(f *function) {
+			f.Cases(f.Runtime("osp_sym_entered"), len(entries), func(i int) { f.Call(entries[i]) })
+		})
+	}
+	switch l.opts.Main {
 	case MainRunsProgram:
 		l.programMain()
 	case MainCallsEntry:
-		f := l.begin(l.newFunc("main", 0))
-		f.Func.Exported = true
-		f.Call(hunted)
-		f.Return(mir.Int(0))
+		l.exported("main", func(f *function) { f.Call(hunted) })
 	}
-	return spawns
+	return starts
+}
+
+func (l *lowering) exported(name string, body func(f *function)) *mir.Func {
+	f := l.begin(l.newFunc(name, 0))
+	f.Func.Exported = true
+	body(f)
+	f.Return(mir.Int(0))
+	return f.Func
+}
+
+func (l *lowering) noteEntry(number int) *mir.Func {
+	f := l.begin(l.newFunc("helper.enter", 0))
+	f.Perform("osp_sym_enter", mir.Int(int64(number)))
+	f.Return(mir.Int(0))
+	return f.Func
 }
 
 func (l *lowering) programMain() {
@@ -60,7 +92,7 @@ func (l *lowering) export(name string, steps []*mir.Func, reportsTests bool) *mi
 	f.Func.Exported = true
 	f.Perform("osp_reserve_stack")
 	if l.usesFibers {
-		f.Perform("osp_fibers_start", mir.Int(int64(l.opts.Schedules)))
+		f.Perform("osp_fibers_start", mir.Int(int64(l.opts.Schedules)), mir.Int(int64(l.opts.Switches)))
 	}
 	for _, step := range steps {
 		f.Call(step)
@@ -77,44 +109,51 @@ func (l *lowering) export(name string, steps []*mir.Func, reportsTests bool) *mi
 }
 
 // callTarget gives the steps of a function's hunt: the initialisers that it needs, then the call.
-func (l *lowering) callTarget(target *Target) []*mir.Func {
+func (l *lowering) callTarget(target Target) []*mir.Func {
 	fn := core.Instantiate(target.Func, target.Func.DefaultArgs)
 	initialisers := l.fileScope("osprey.initialisers", l.initialisersFor(fn))
 
-	f := l.begin(l.newFunc("helper.call", 0))
-	call := core.Expr(&core.FuncRef{Node: core.Node{Type: fn.Type()}, Func: target.Func, TypeArgs: target.Func.DefaultArgs})
-	for _, params := range target.Plan.Calls {
-		t := call.Head().Type
-		var args []core.Expr
-		for i, param := range params {
-			v := &core.Var{Name: param.Name, Type: t.Params()[i]}
-			f.bind(v, f.build(param.Shape, f.text(param.Name)))
-			args = append(args, &core.VarRef{Node: core.Node{Type: v.Type}, Var: v})
-		}
-		call = &core.Call{Node: core.Node{Type: t.Result()}, Fn: call, Args: args}
-	}
-	if l.program.Arith != nil {
-		call = underWrappingPolicy(l.program.Arith, call)
-	}
-	f.Return(f.Runtime("osp_print", f.show(f.expr(call), call.Head().Type, resultStyle)))
-	return []*mir.Func{initialisers, f.Func}
+	call := l.begin(l.newFunc("helper.call", 0))
+	call.Return(call.underAnswers(fn.Unhandled, func(f *function) {
+		result := f.callWithArguments(target.Func, fn.Type())
+		f.Return(f.Runtime("osp_print", f.show(result.value, result.typ, resultStyle)))
+	}))
+	l.drain()
+	return []*mir.Func{initialisers, l.openHandles(), call.Func}
 }
 
-// underWrappingPolicy handles Arith around body: overflow wraps, and a zero divisor gives zero.
-func underWrappingPolicy(arith *core.Effect, body core.Expr) core.Expr {
-	handle := &core.Handle{Node: *body.Head(), Effect: arith, Body: body}
-	for _, op := range arith.Ops {
-		answer := core.Node{Type: op.Type.Result()}
-		arm := core.Arm{Op: op, Body: &core.Lit{Node: answer}}
-		for _, t := range op.Type.Params() {
-			arm.Params = append(arm.Params, &core.Var{Type: t})
+// callWithArguments builds each list of arguments just before it is needed.
+func (f *function) callWithArguments(fn *core.Func, t *core.Type) operand {
+	call := f.callable(&core.FuncRef{Node: core.Node{Type: t}, Func: fn, TypeArgs: fn.DefaultArgs})
+	var result mir.Value
+	for _, params := range f.plan.Calls {
+		var args []mir.Value
+		for _, param := range params {
+			args = append(args, f.build(param.Shape, f.text(param.Name)))
 		}
-		if op.Index == core.ArithOverflow {
-			arm.Body = &core.VarRef{Node: answer, Var: arm.Params[len(arm.Params)-1]}
-		}
-		handle.Arms = append(handle.Arms, arm)
+		result, t = call(args...), t.Result()
+		call = func(args ...mir.Value) mir.Value { return f.apply(result, args...) }
 	}
-	return handle
+	return operand{result, t}
+}
+
+// openHandles opens an HTTP client, whose handle an int from outside may then be.
+func (l *lowering) openHandles() *mir.Func {
+	f := l.begin(l.newFunc("helper.handles", 0))
+	if slices.ContainsFunc(l.plan.Shapes, func(s shape.Shape) bool { return s.Kind == shape.Int }) {
+		const timeout = 1000
+		requests := l.module.Calls("osp_http_get", "osp_http_post", "osp_http_put", "osp_http_delete")
+		if requests {
+			f.Runtime("osp_http_create_client", f.text("http://example.invalid"), mir.Int(timeout))
+		}
+		if requests || l.module.Calls("osp_http_response", "osp_json_get", "osp_json_length") {
+			l.assumed = append(l.assumed, outcome.Assumption{
+				Kind: "handles", Text: "an int from outside may be an open HTTP client, but no open response or JSON document",
+			})
+		}
+	}
+	f.Return(mir.Int(0))
+	return f.Func
 }
 
 // initialisersFor keeps, in order, the file-scope bindings that fn can reach. The others may read
@@ -127,6 +166,11 @@ func (l *lowering) initialisersFor(fn *core.Func) []core.Stmt {
 	}
 	visited := map[instanceKey]bool{}
 	work := []core.Expr{fn.Body}
+	for _, s := range l.plan.Shapes {
+		if s.Validator != nil {
+			work = append(work, core.Instantiate(s.Validator, s.Validator.DefaultArgs).Body)
+		}
+	}
 	need := func(v *core.Var) {
 		if value := unreached[v]; value != nil {
 			delete(unreached, v)

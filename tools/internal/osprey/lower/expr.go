@@ -58,11 +58,9 @@ func (f *function) expr(e core.Expr) mir.Value {
 	case *core.Arith:
 		return f.arith(e)
 	case *core.Perform:
-		args := f.exprs(e.Args)
-		if f.opts.Schedules > 0 {
-			f.RuntimeVia("osp_fiber_preempt", []mir.Group{waiting})
-		}
-		return f.perform(e.Op, e.TypeArgs, args...)
+		return f.performExpr(e)
+	case *core.Instance:
+		return f.Runtime("osp_instance_new")
 	case *core.Handle:
 		return f.handle(e)
 	case *core.Resume:

@@ -44,6 +44,9 @@ func cSignature(t *core.Type) mir.Signature {
 
 // callC calls an extern function.
 func (f *function) callC(ref *core.FuncRef, args []mir.Value) mir.Value {
+	if a := f.answererFor(ref.Func); a != nil {
+		return f.externAnswer(a)
+	}
 	t := core.Instantiate(ref.Func, ref.TypeArgs).Type()
 	s := cSignature(t)
 	converted := make([]mir.Value, len(args))

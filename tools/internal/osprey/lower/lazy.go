@@ -18,19 +18,18 @@ const (
 
 // lazyUnions finds the types whose values may be undecided. C reads a Result, and whatever an
 // extern takes, without asking, so those are always built whole.
-func lazyUnions(program *core.Program, target *Target) map[*core.Data]bool {
-	if target == nil {
-		return nil
-	}
+func lazyUnions(program *core.Program, targets []Target) map[*core.Data]bool {
 	for _, fn := range program.Funcs {
-		if fn.Extern() && mentions(fn.Type(), core.KindData) {
+		if fn.Extern() && core.Mentions(fn.Type(), core.KindData) {
 			return nil
 		}
 	}
 	lazy := map[*core.Data]bool{}
-	for _, s := range target.Plan.Shapes {
-		if len(s.Variants) > 1 && s.Type.Data.Form == core.FormUnion {
-			lazy[s.Type.Data] = true
+	for _, target := range targets {
+		for _, s := range target.Plan.Shapes {
+			if len(s.Variants) > 1 && s.Type.Data.Form == core.FormUnion {
+				lazy[s.Type.Data] = true
+			}
 		}
 	}
 	return lazy
@@ -71,4 +70,26 @@ func (f *function) tag(value mir.Value, d *core.Data) mir.Value {
 		f.When(f.isUndecided(value), func() { f.CallClosure(deciders, f.Load(value, deciderWord), value) })
 	}
 	return f.Load(value, tagWord)
+}
+
+// An `any` is undecided in the same way, while its descriptor is undecidedTag.
+func (f *function) undecidedAny(s shape.Shape, name mir.Value) mir.Value {
+	decide := f.helper("decide", f.Func.Name, 2, func(f *function) mir.Value {
+		name, box := f.Load(f.Param(0), 1), f.Param(1)
+		f.choose(f.member(name, "type"), len(s.Options), func(i int) {
+			f.Store(box, erasedWord, f.build(s.Options[i], name))
+			f.Store(box, descriptorWord, f.descriptor(f.plan.Shapes[s.Options[i]].Type))
+		})
+		return mir.Int(0)
+	})
+	decide.Groups = []mir.Group{deciders}
+	return f.allocate(mir.Int(undecidedTag), f.cell(mir.Value{Func: decide}, name))
+}
+
+// descriptorOf reads what type an `any` holds. It must come before any read of the value.
+func (f *function) descriptorOf(box mir.Value) mir.Value {
+	if f.lazyAny {
+		f.When(f.isUndecided(box), func() { f.CallClosure(deciders, f.Load(box, deciderWord), box) })
+	}
+	return f.Load(box, descriptorWord)
 }

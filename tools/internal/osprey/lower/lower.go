@@ -7,6 +7,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"strconv"
@@ -15,28 +16,32 @@ import (
 	"rules_hunt/tools/internal/osprey/core"
 	"rules_hunt/tools/internal/osprey/mir"
 	"rules_hunt/tools/internal/osprey/shape"
+	"rules_hunt/tools/internal/outcome"
 )
 
-// Entry is the symbol of the function that calls Options.Target.
+// Entry is the symbol of the function that calls a lone Target. Where there are several, it leads
+// to each one's own entry, so that a link keeps them all and a replay finds its own.
 const Entry = "__osprey_klee_entry"
 
 // Options steer Lower.
 type Options struct {
-	Hunt      bool // the module is for an engine, or for replaying what one found
-	Arith     bool // a failed checked operation is a finding
-	Schedules int  // how many scheduling choices are symbolic
-	Target    *Target
-}
-
-// Target is a function to call with symbolic arguments.
-type Target struct {
-	Func           *core.Func
-	Plan           *shape.Plan
+	Hunt           bool // the module is for an engine, or for replaying what one found
+	Arith          bool // a failed checked operation is a finding
+	Schedules      int  // how many scheduling choices are symbolic
+	Switches       int  // how often a path may leave the fibers' default order
 	CollectionSize int
-	Main           Main
+	// Targets are where hunts start. A program that is only run has none.
+	Targets []Target
+	Main    Main
 }
 
-// Main says what becomes of main beside a Target's Entry.
+// Target is where a hunt starts: a function, or main if Func is nil and there is no other Target.
+type Target struct {
+	Func *core.Func
+	Plan *shape.Plan // the values that are made up for it
+}
+
+// Main says what becomes of main beside the Entry of functions.
 type Main int
 
 // The choices of Main.
@@ -51,7 +56,16 @@ type Module struct {
 	IR []byte
 	// Functions maps the symbols of the user's code to their names in the program.
 	Functions map[string]string
-	Spawns    bool // the hunted entry may start a fiber
+	// Places holds, by number from 1, the points at which a fiber may stop.
+	Places []string
+	Starts []Start // one for each Target
+}
+
+// Start is the way into a module for one Target.
+type Start struct {
+	Entry   string
+	Spawns  bool // it may start a fiber
+	Assumed []outcome.Assumption
 }
 
 // Lower compiles a program that has passed the checker.
@@ -59,23 +73,30 @@ func Lower(program *core.Program, opts Options) *Module {
 	l := &lowering{
 		program:    program,
 		opts:       opts,
-		module:     mir.NewModule(program.Init.Pos.File),
+		module:     mir.NewModule(mainFile(program)),
 		symbols:    map[string]bool{},
 		instances:  map[instanceKey]*mir.Func{},
 		helpers:    map[string]*mir.Func{},
 		constants:  map[string]mir.Value{},
 		globals:    map[*core.Var]mir.Value{},
 		operations: map[string]int64{},
-		lazy:       lazyUnions(program, opts.Target),
+		lazy:       lazyUnions(program, opts.Targets),
+		lazyAny:    builds(opts.Targets, shape.Any),
+		maySpawn:   maySpawn(program, opts.Targets),
 	}
-	spawns := l.entries()
-	out := &Module{Spawns: spawns, IR: l.module.Finish(opts.Hunt), Functions: map[string]string{}}
+	starts := l.entries()
+	out := &Module{Starts: starts, Places: l.places, IR: l.module.Finish(opts.Hunt), Functions: map[string]string{}}
 	for _, f := range l.module.Funcs {
 		if f.Source != "" {
 			out.Functions[f.Name] = f.Source
 		}
 	}
 	return out
+}
+
+// mainFile names the module. A library may have no entry file, and LLVM drops the lines of a module without a name.
+func mainFile(program *core.Program) string {
+	return cmp.Or(program.Init.Pos.File, "library")
 }
 
 // lowering is the state of one module.
@@ -94,7 +115,13 @@ type lowering struct {
 	lazy       map[*core.Data]bool
 	data       int
 
-	usesTests, usesFibers bool
+	places []string
+	// The Target whose code is being written. Each is finished before the next begins.
+	plan    *shape.Plan
+	target  int
+	assumed []outcome.Assumption
+
+	usesTests, usesFibers, maySpawn, lazyAny bool
 }
 
 type instanceKey struct {

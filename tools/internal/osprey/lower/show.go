@@ -40,6 +40,8 @@ func (f *function) show(value mir.Value, t *core.Type, s style) mir.Value {
 		return f.Runtime(scalarFormatters[t.Kind], value)
 	case t.Kind == core.KindFiber || t.Kind == core.KindChannel:
 		return f.show(f.Load(value, 0), core.Int, s)
+	case t.Kind == core.KindAny && s == resultStyle && f.lazyAny:
+		return f.If(f.isUndecided(value), func() mir.Value { return f.text("_") }, func() mir.Value { return f.showAny(value) })
 	case t.Kind == core.KindAny:
 		return f.showAny(value)
 	case t.Kind == core.KindData:

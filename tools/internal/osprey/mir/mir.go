@@ -11,6 +11,9 @@
 package mir
 
 import (
+	"slices"
+	"strings"
+
 	"rules_hunt/tools/internal/osprey/diag"
 )
 
@@ -196,6 +199,16 @@ func (m *Module) Runtime(name string, n int, result Class) *Extern {
 		m.externs[name] = &Extern{Name: name, Params: make([]Class, n), Result: result}
 	}
 	return m.externs[name]
+}
+
+// Calls reports whether the code so far uses a runtime function whose name has one of the prefixes.
+func (m *Module) Calls(prefixes ...string) bool {
+	for name := range m.externs {
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // RuntimeWord declares a one-word variable of the runtime.

@@ -54,6 +54,9 @@ func (r *resolver) typeDecl(decl *syntax.TypeDecl) {
 	defer r.unbind(len(r.bound))
 	r.typeParams(decl.TypeParams)
 	r.typ(decl.Alias)
+	if decl.Validator != "" {
+		r.name(values, &decl.Validator, decl.Pos)
+	}
 	for _, v := range decl.Variants {
 		for _, field := range v.Fields {
 			r.typ(field.Type)
@@ -101,7 +104,7 @@ func (r *resolver) copyRow(row *syntax.EffectRow) *syntax.EffectRow {
 	}
 	out := &syntax.EffectRow{At: row.At, Tail: row.Tail, Effects: make([]syntax.EffectRef, len(row.Effects))}
 	for i, ref := range row.Effects {
-		out.Effects[i] = syntax.EffectRef{At: ref.At, Name: ref.Name, Args: r.copyTypes(ref.Args)}
+		out.Effects[i] = syntax.EffectRef{At: ref.At, Name: ref.Name, Args: r.copyTypes(ref.Args), Instance: ref.Instance}
 		r.name(effects, &out.Effects[i].Name, ref.Pos)
 	}
 	return out

@@ -26,7 +26,7 @@ type Call struct {
 // Render reads the call from a witness's objects. One that is missing counts as zero, as it does
 // when a path ends before the builder has run.
 func (p *Plan) Render(objects map[string][]byte) (Call, error) {
-	r := &renderer{plan: p, objects: objects, literal: true}
+	r := p.renderer(objects)
 	call := Call{Source: p.Function}
 	for _, params := range p.Calls {
 		values := make([]string, len(params))
@@ -45,10 +45,18 @@ type renderer struct {
 	objects map[string][]byte
 	literal bool
 	err     error
+	room    int // how many more values it may read
 }
 
-// maxItems guards against a damaged witness; no builder makes so many.
-const maxItems = 1 << 16
+func (p *Plan) renderer(objects map[string][]byte) *renderer {
+	return &renderer{plan: p, objects: objects, literal: true, room: maxValues}
+}
+
+// These guard against a damaged witness; no builder makes so many.
+const (
+	maxItems  = 1 << 16
+	maxValues = 1 << 18
+)
 
 func (r *renderer) word(name string) uint64 {
 	var bytes [8]byte
@@ -69,7 +77,7 @@ func (r *renderer) choice(name string, count int) int {
 }
 
 func (r *renderer) value(id ID, name string) string {
-	if id < 0 || int(id) >= len(r.plan.Shapes) {
+	if r.room--; r.room < 0 || id < 0 || int(id) >= len(r.plan.Shapes) {
 		r.err = fmt.Errorf("the description of %s's arguments is damaged", r.plan.Function)
 		return ""
 	}
@@ -91,6 +99,17 @@ func (r *renderer) value(id ID, name string) string {
 	case Iterator:
 		r.literal = false
 		return "<iterator over " + r.list(s, name) + ">"
+	case Channel:
+		r.literal = false
+		return "<channel of " + r.list(s, name) + ">"
+	case Function:
+		return r.lambda(s, name)
+	case Pointer:
+		r.literal = false
+		return [...]string{"<null>", "<pointer>"}[r.choice(name, 2)]
+	case Capability, Opaque:
+		r.literal = false
+		return "<" + string(s.Kind) + ">"
 	case Map:
 		return r.entries(s, name)
 	case Fiber:
@@ -100,8 +119,11 @@ func (r *renderer) value(id ID, name string) string {
 	case Data:
 		return r.variant(s.Variants[r.choice(name, len(s.Variants))], name)
 	}
-	return "{ sleep(0) }" // the Default flavor has no literal for Unit
+	return unitSource
 }
+
+// unitSource stands in for the literal that the Default flavor lacks.
+const unitSource = "{ sleep(0) }"
 
 func (r *renderer) items(s Shape, name string, item func(name string) string) string {
 	var items []string
@@ -146,17 +168,24 @@ func (r *renderer) variant(v Variant, name string) string {
 
 var escapes = map[rune]string{'\n': `\n`, '\r': `\r`, '\t': `\t`, '\x1b': `\e`, '"': `\"`, '\\': `\\`}
 
-// text spells a string. Osprey has no numeric escape, and none for "${", so those are joined in.
 func (r *renderer) text(name string) string {
 	bytes := r.objects[name]
-	text := string(bytes[:min(r.word(name+".len"), uint64(len(bytes)))])
+	source, literal := Quote(string(bytes[:min(r.word(name+".len"), uint64(len(bytes)))]))
+	r.literal = r.literal && literal
+	return source
+}
+
+// Quote spells a string, and says whether source can. Osprey has no numeric escape, and none for
+// "${", so those are joined in.
+func Quote(text string) (source string, literal bool) {
+	literal = true
 	var out strings.Builder
 	for i, c := range text {
 		switch _, size := utf8.DecodeRuneInString(text[i:]); {
 		case escapes[c] != "":
 			out.WriteString(escapes[c])
 		case c == utf8.RuneError && size == 1:
-			r.literal = false
+			literal = false
 			fmt.Fprintf(&out, `\x%02x`, text[i])
 		case !unicode.IsPrint(c):
 			fmt.Fprintf(&out, `" + (fromCodePoint(%d) ?: "") + "`, c)
@@ -166,7 +195,7 @@ func (r *renderer) text(name string) string {
 			out.WriteRune(c)
 		}
 	}
-	return `"` + out.String() + `"`
+	return `"` + out.String() + `"`, literal
 }
 
 // floatSource spells a float. Osprey's literals are finite and have no exponent.

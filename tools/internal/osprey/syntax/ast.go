@@ -238,8 +238,9 @@ type Operation struct {
 // EffectRef names an effect, or in an expression perhaps a variable that holds an Instance.
 type EffectRef struct {
 	At
-	Name string
-	Args []Type
+	Name     string
+	Args     []Type
+	Instance bool // in a row, it is written `E@name`
 }
 
 // EffectRow is `!E`, `![E, F]`, `![E | e]` or `!e`.

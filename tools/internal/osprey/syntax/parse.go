@@ -181,7 +181,7 @@ func (p *parser) unexpected(wanted string) {
 	case p.tok().kind == tokInvalid:
 		panic(abandonStatement{})
 	case p.is("@"):
-		p.refuse("attributes, macros and named effect instances (`@`)")
+		p.refuse("attributes and macros (`@`)")
 	case p.atEnd():
 		found = "the end of the file"
 	case p.is(`"`):

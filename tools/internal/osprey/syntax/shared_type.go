@@ -93,6 +93,15 @@ func (p *parser) effectRef(typ func() Type) EffectRef {
 	return EffectRef{At: p.at(), Name: p.path("an effect name"), Args: p.typeArgs(typ)}
 }
 
+func (p *parser) rowEntry(typ func() Type) EffectRef {
+	ref := p.effectRef(typ)
+	if ref.Instance = !p.tok().first && p.accept("@"); ref.Instance {
+		p.only(DialectCurrent, ref.At, "a capability in an effect row")
+		p.name("the name of a capability")
+	}
+	return ref
+}
+
 // effectRow parses `!E`, `!e` or `![E, F | e]` if the cursor is at a `!`.
 func (p *parser) effectRow(typ func() Type) *EffectRow {
 	row := &EffectRow{At: p.at()}
@@ -101,13 +110,13 @@ func (p *parser) effectRow(typ func() Type) *EffectRow {
 	}
 	if opener := p.index; p.accept("[") {
 		for more := p.tok().isWord(); more; more = p.accept(",") {
-			row.Effects = append(row.Effects, p.effectRef(typ))
+			row.Effects = append(row.Effects, p.rowEntry(typ))
 		}
 		if p.accept("|") {
 			row.Tail = p.name("a row variable")
 		}
 		p.close(opener)
-	} else if ref := p.effectRef(typ); IsUpper(ref.Name) || ref.Name != BaseName(ref.Name) || p.lowerEffects[ref.Name] {
+	} else if ref := p.rowEntry(typ); IsUpper(ref.Name) || ref.Name != BaseName(ref.Name) || p.lowerEffects[ref.Name] {
 		row.Effects = []EffectRef{ref}
 	} else {
 		row.Tail = ref.Name

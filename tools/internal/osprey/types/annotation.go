@@ -88,6 +88,8 @@ func (c *checker) namedType(t *syntax.NamedType, args []*core.Type, count *int) 
 		simple = c.builtinErr
 	case t.Name == "MathError":
 		simple = c.mathErr
+	case c.current() && t.Name == core.Capability:
+		return capabilityOf(take(1)[0], c.fresh())
 	case c.current() && missingWidth.MatchString(t.Name):
 		c.errorf(t.Pos, "the type `%s` is not supported", t.Name)
 		return c.fresh()

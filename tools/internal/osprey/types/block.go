@@ -78,6 +78,7 @@ func (c *checker) bindParams(vars []*core.Var) {
 func (c *checker) block(e *syntax.Block, want *core.Type) core.Expr {
 	defer c.enter()()
 	c.declareAll(e.Stmts)
+	c.refuseValidators(e.Stmts)
 	out := &core.Block{}
 	for _, s := range e.Stmts {
 		if stmt := c.statement(s); stmt.Value != nil {

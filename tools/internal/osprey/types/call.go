@@ -82,6 +82,10 @@ func (c *checker) constructorCallee(pos diag.Pos, variant *core.Variant, typeArg
 	if len(variant.Fields) == 0 {
 		return c.valueCallee(variant.Name, build(nil))
 	}
+	if variant.Data.Validator != nil {
+		checked := c.builder(pos).lambda(mapped(variant.Fields, t.FieldType), func(args []core.Expr) core.Expr { return c.validated(pos, build(args)) })
+		return &callee{name: variant.Name, typ: checked.Type, value: checked, params: fieldNames(variant)}
+	}
 	return &callee{name: variant.Name, typ: core.FuncOf(mapped(variant.Fields, t.FieldType), t), apply: build, params: fieldNames(variant)}
 }
 

@@ -135,8 +135,8 @@ func restatesResult(decl *syntax.TypeDecl) bool {
 
 func (c *checker) declareHead(name *typeName) {
 	decl := name.decl
-	if decl.Validator != "" {
-		c.errorf(decl.Pos, "a record validated with `where` is not supported")
+	if decl.Validator != "" && (!c.current() || !decl.Record || len(decl.TypeParams) > 0) {
+		c.errorf(decl.Pos, "`where` is supported only in the current dialect, on a record without type parameters")
 	}
 	single := len(decl.Variants) == 1
 	if single && len(decl.Variants[0].Fields) == 0 {

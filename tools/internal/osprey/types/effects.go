@@ -13,8 +13,9 @@ import (
 
 // request is an operation of one instance of an effect.
 type request struct {
-	op   *core.Op
-	args string
+	op    *core.Op
+	args  string
+	masks int // how many handlers it has yet to skip
 }
 
 func (r request) String() string {
@@ -50,7 +51,9 @@ func (rs requests) size() int {
 }
 
 func (rs requests) sorted() []request {
-	return slices.SortedFunc(maps.Keys(rs), func(a, b request) int { return cmp.Compare(a.String(), b.String()) })
+	return slices.SortedFunc(maps.Keys(rs), func(a, b request) int {
+		return cmp.Or(cmp.Compare(a.String(), b.String()), a.masks-b.masks)
+	})
 }
 
 // checkEffects proves that every operation has a handler, holds functions to
@@ -71,9 +74,9 @@ func (c *checker) checkEffects() {
 	for _, fn := range c.prog.Funcs {
 		if result := results[fn]; result != nil {
 			performed := f.fullApplication(fn, result)
-			fn.Unhandled = mapped(performed.sorted(), request.String)
+			fn.Unhandled = mapped(performed.sorted(), f.exported)
 			if declared := c.contract.rows[fn]; declared != nil && !declared.open {
-				c.checkRow(fn, declared, performed)
+				f.checkRow(fn, declared, performed)
 			}
 		}
 	}
@@ -93,17 +96,23 @@ func (c *checker) checkEffects() {
 	}
 }
 
+func (f *flow) exported(r request) core.Request {
+	return core.Request{Op: r.op, TypeArgs: f.typeArgs[r.args], Masks: r.masks}
+}
+
 var arithArms = [...]string{
 	core.ArithOverflow: "overflow op lhs rhs wrapped", core.ArithDivideByZero: "divideByZero op lhs", core.ArithRemainderByZero: "remainderByZero lhs",
 }
 
-func (c *checker) checkRow(fn *core.Func, declared *row, performed requests) {
+func (f *flow) checkRow(fn *core.Func, declared *row, performed requests) {
 	for _, r := range performed.sorted() {
+		asked := f.exported(r)
 		allowed := slices.ContainsFunc(declared.effects, func(s effectScope) bool {
-			return s.effect == r.op.Effect && (!c.ground(s.args...) || core.Key(s.args...) == r.args)
+			return s.effect == r.op.Effect && s.named == asked.OfCapability() &&
+				(!f.ground(s.args...) || core.Key(s.args...) == core.Key(asked.TypeArgs[:len(s.args)]...))
 		})
-		if !allowed && (r.op.Effect != c.prog.Arith || len(declared.effects) == 0) {
-			c.errorf(performed[r].here, "`%s` performs `%s`, which is not among the effects that it declares", fn.Name, r)
+		if !allowed && (r.op.Effect != f.prog.Arith || len(declared.effects) == 0) {
+			f.errorf(performed[r].here, "`%s` performs `%s`, which is not among the effects that it declares", fn.Name, r)
 		}
 	}
 }
@@ -118,13 +127,16 @@ func (a *activation) handle(e *core.Handle, out requests) value {
 	result := a.eval(e.Body, inner)
 	for _, arm := range e.Arms {
 		for i, param := range arm.Params {
-			a.write(param, load(inner[request{arm.Op, key}].args, strconv.Itoa(i), param.Type))
+			a.write(param, load(inner[request{op: arm.Op, args: key}].args, strconv.Itoa(i), param.Type))
 		}
 		if arm.Control() {
-			a.resumed[arm.Continuation] = request{arm.Op, key}
+			a.resumed[arm.Continuation] = request{op: arm.Op, args: key}
 		}
 	}
+	masked := maps.Clone(inner)
+	maps.DeleteFunc(masked, func(r request, _ site) bool { return !answers(r) || r.masks == 0 })
 	maps.DeleteFunc(inner, func(r request, _ site) bool { return answers(r) })
+	a.skip(e, masked, inner)
 	if e.Return != nil {
 		a.env[e.ReturnVar] = result
 		result = a.eval(e.Return, inner)
@@ -137,7 +149,7 @@ func (a *activation) handle(e *core.Handle, out requests) value {
 		if v := a.eval(arm.Body, own); arm.Control() {
 			result = union(result, v)
 		} else {
-			a.put(place{answers: request{arm.Op, key}}, v)
+			a.put(place{answers: request{op: arm.Op, args: key}}, v)
 		}
 		for _, r := range own.sorted() {
 			switch name := e.Effect.Name + "." + arm.Op.Name; {

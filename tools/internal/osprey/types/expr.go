@@ -46,9 +46,9 @@ func (c *checker) infer(e syntax.Expr, hint *core.Type) core.Expr {
 	case *syntax.MapLit:
 		return c.mapLiteral(e, hint)
 	case *syntax.RecordLit:
-		return c.anonymousRecord(e, hint)
+		return c.validated(e.Pos, c.anonymousRecord(e, hint))
 	case *syntax.Construct:
-		return c.construct(e, hint)
+		return c.validated(e.Pos, c.construct(e, hint))
 	case *syntax.Field:
 		return c.field(e.Pos, c.expr(e.X, nil), e.Name)
 	case *syntax.Index:
@@ -109,9 +109,9 @@ func (c *checker) effectful(e syntax.Expr, hint *core.Type) core.Expr {
 	case *syntax.Select:
 		return c.selection(e, hint)
 	case *syntax.Mask:
-		return c.invalid(pos, "`mask` is not supported")
+		return c.mask(e, hint)
 	case *syntax.Instance:
-		return c.invalid(pos, "`instance` is not supported")
+		return c.capability(e)
 	}
 	return c.invalid(pos, "this expression is not supported")
 }

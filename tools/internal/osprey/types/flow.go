@@ -32,6 +32,7 @@ type flow struct {
 	places   map[place]*contents
 	resumed  map[*core.Var]request      // what each continuation answers
 	reads    map[string]map[string]bool // what each signalDependencies has found
+	typeArgs map[string][]*core.Type    // by the key that a request holds
 	forgot   bool                       // some value has met a bound
 	faults   diag.List
 	room     int // expressions that may still be instantiated
@@ -110,7 +111,7 @@ func newFlow(c *checker) *flow {
 	return &flow{checker: c, funcs: map[funcKey]*closure{}, closures: map[closureKey]*closure{},
 		captures: map[*core.Lambda][]*core.Var{}, outcomes: map[callKey]*outcome{}, places: map[place]*contents{},
 		resumed: map[*core.Var]request{}, reads: map[string]map[string]bool{},
-		room: MaxCodeSize, fuel: maxFlowSteps}
+		typeArgs: map[string][]*core.Type{}, room: MaxCodeSize, fuel: maxFlowSteps}
 }
 
 func (f *flow) instance(pos diag.Pos, fn *core.Func, args []*core.Type) *closure {

@@ -116,12 +116,16 @@ func (a *activation) evalAny(e core.Expr, out requests) value {
 	case *core.Project:
 		return load(a.eval(e.Record, out), e.Field.Name, e.Type)
 	case *core.Handle:
+		if e.Mask {
+			return a.mask(e, out)
+		}
 		return a.handle(e, out)
 	case *core.Perform:
 		for i, v := range a.evalAll(e.Args, out) {
 			result = union(result, store(v, strconv.Itoa(i)))
 		}
-		r := request{e.Op, core.Key(e.TypeArgs...)}
+		r := request{op: e.Op, args: core.Key(e.TypeArgs...)}
+		a.typeArgs[r.args] = e.TypeArgs
 		out.add(r, site{pos, pos, result})
 		return a.take(place{answers: r})
 	case *core.Resume:

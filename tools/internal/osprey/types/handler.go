@@ -12,6 +12,9 @@ import (
 type effectScope struct {
 	effect *core.Effect
 	args   []*core.Type
+	// instance is set where a capability stands for the effect. The last of args then says which.
+	instance core.Expr
+	named    bool // a row's entry is for capabilities
 }
 
 // armContext describes the handler clause that is being checked.
@@ -43,12 +46,12 @@ func (c *checker) effectRef(ref syntax.EffectRef) (effectScope, bool) {
 	}
 	args := c.freshList(len(effect.Params))
 	c.pinTypeArgs(ref.Pos, "effect `"+ref.Name+"`", ref.Args, args)
-	return effectScope{effect, args}, true
+	return effectScope{effect: effect, args: args, named: ref.Instance}, true
 }
 
 func (c *checker) useEffect(pos diag.Pos, s effectScope) {
-	if len(s.args) > 0 {
-		c.require(&constraint{kind: effectUse, effect: s.effect, in: s.args, pos: pos})
+	if n := len(s.effect.Params); n > 0 {
+		c.require(&constraint{kind: effectUse, effect: s.effect, in: s.args[:n], pos: pos})
 	}
 }
 
@@ -75,7 +78,7 @@ func (c *checker) operation(pos diag.Pos, s effectScope, name string) (*core.Op,
 }
 
 func (c *checker) perform(e *syntax.Perform) core.Expr {
-	s, ok := c.effectRef(e.Effect)
+	s, ok := c.target(e.Effect, e.Op)
 	if !ok {
 		return c.unknown(e.Pos)
 	}
@@ -93,13 +96,13 @@ func (c *checker) perform(e *syntax.Perform) core.Expr {
 	return c.apply(e.Pos, &callee{name: s.effect.Name + "." + op.Name, typ: t, apply: func(args []core.Expr) core.Expr {
 		c.adoptScope(s)
 		c.useEffect(e.Pos, s)
-		return &core.Perform{Node: core.Node{Pos: e.Pos, Type: t.Result()}, Op: op, TypeArgs: s.args, Args: args}
+		return &core.Perform{Node: core.Node{Pos: e.Pos, Type: t.Result()}, Op: op, TypeArgs: s.args, Args: args, Instance: s.instance}
 	}}, arguments(e.Args))
 }
 
 // adoptScope gives s the type arguments of the nearest enclosing instance that it can have.
 func (c *checker) adoptScope(s effectScope) {
-	if len(s.args) == 0 {
+	if len(s.args) == 0 || s.instance != nil {
 		return
 	}
 	for _, outer := range slices.Backward(c.scopes) {
@@ -120,11 +123,11 @@ func (c *checker) handlerValue(e *syntax.Handler) core.Expr {
 // handle checks a handler around a body, which must have the type that it is given.
 func (c *checker) handle(e *syntax.Handler, hint *core.Type, body func(want *core.Type) core.Expr) core.Expr {
 	answer := c.newJoin(hint).typ
-	s, ok := c.effectRef(e.Effect)
+	s, ok := c.target(e.Effect, mapped(e.Arms, func(arm syntax.HandlerArm) string { return arm.Op })...)
 	if !ok {
 		return body(answer)
 	}
-	out := &core.Handle{Node: core.Node{Pos: e.Pos, Type: answer}, Effect: s.effect, TypeArgs: s.args, Static: e.Static}
+	out := &core.Handle{Node: core.Node{Pos: e.Pos, Type: answer}, Effect: s.effect, TypeArgs: s.args, Static: e.Static, Instance: s.instance}
 	unique(c, "operation", e.Arms, func(arm syntax.HandlerArm) (string, diag.Pos) { return arm.Op, arm.Pos })
 	// Value arms tell the instance, which the body needs; the body tells the answer, which control arms need.
 	var control []func()
@@ -233,6 +236,8 @@ func (c *checker) handlerArm(arm syntax.HandlerArm, static bool, op *core.Op, t,
 func (c *checker) checkStage(e *syntax.Handler, h *core.Handle) {
 	name := h.Effect.Name
 	switch {
+	case h.Static && h.Instance != nil:
+		c.errorf(e.Pos, "a static handler cannot answer a capability, which exists only at run time")
 	case h.Effect.Static && !h.Static:
 		c.errorf(e.Pos, "effect `%s` is static, so its handler must be `handle static %s`", name, name)
 	case h.Static && !h.Effect.Static && !c.current():

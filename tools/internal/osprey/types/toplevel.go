@@ -91,7 +91,12 @@ func (c *checker) checkMain() {
 func (c *checker) addItem(s syntax.Stmt) {
 	it := &item{stmt: s, index: len(c.items)}
 	switch s := s.(type) {
-	case *syntax.TypeDecl, *syntax.EffectDecl:
+	case *syntax.TypeDecl:
+		if s.Validator != "" {
+			c.declareValidator(s)
+		}
+		return
+	case *syntax.EffectDecl:
 		return
 	case *syntax.Let:
 		if s.Name != syntax.Wildcard {
