@@ -29,7 +29,7 @@ static uint64_t chances_passed;
 bool osp_switch_here(void) {
 #ifdef OSP_HUNTING
   static bool drawn;
-  static uint32_t at;
+  static uint32_t *at;
   if (!drawn) {
     drawn = true;
     switches_allowed = osp_sym_choice(LITERAL("schedule.switches"), switches_allowed + 1);
@@ -39,9 +39,10 @@ bool osp_switch_here(void) {
   }
   if (chances_passed == 0) {
     char name[HUNT_NAME_SIZE];
-    klee_make_symbolic(&at, sizeof at, hunt_numbered(name, "schedule.at.", switches_made));
+    at = hunt_private(sizeof *at); // KLEE gives one block one name
+    klee_make_symbolic(at, sizeof *at, hunt_numbered(name, "schedule.at.", switches_made));
   }
-  return forked(at <= chances_passed++);
+  return forked(*at <= chances_passed++);
 #else
   return false;
 #endif

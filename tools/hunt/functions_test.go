@@ -2,7 +2,6 @@ package main
 
 import (
 	"embed"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -17,13 +16,6 @@ import (
 
 //go:embed testdata/outside*.osp
 var outsidePrograms embed.FS
-
-func (c *typed) functionsReport() *report.Report {
-	c.Helper()
-	var r report.Report
-	c.must(json.Unmarshal(c.stdout.Bytes(), &r))
-	return &r
-}
 
 // outsideMark is on a line that fails. A call that `finds` it can be written as a test in source.
 var outsideMark = regexp.MustCompile(`// (finds|follows): (.*)`)
@@ -45,7 +37,7 @@ func TestValuesFromOutsideAreFoundAndWrittenAsSource(t *testing.T) {
 				}
 			}
 			budget := []string{"--json", "--input-bytes=2", "--max-time=3000", "--max-steps=20000000"}
-			found := u.hunt(1, append(budget, name, "--all-fns", "--write-tests=tests")...).functionsReport()
+			found := u.hunt(1, append(budget, name, "--all-fns", "--write-tests=tests")...).report()
 			calls := map[int]string{}
 			for _, f := range found.Findings {
 				calls[f.Line] += f.Call
@@ -61,7 +53,7 @@ func TestValuesFromOutsideAreFoundAndWrittenAsSource(t *testing.T) {
 			tests, err := filepath.Glob(u.path("tests/*.osp"))
 			u.must(err)
 			var again []int
-			for _, f := range u.hunt(1, slices.Concat(budget, []string{name, "--fn=regress_*"}, tests)...).functionsReport().Findings {
+			for _, f := range u.hunt(1, slices.Concat(budget, []string{name, "--fn=regress_*"}, tests)...).report().Findings {
 				again = append(again, f.Line)
 				if len(f.Inputs) > 0 {
 					t.Errorf("%s still needs %v", f.Entry, f.Inputs)
@@ -76,7 +68,7 @@ func TestValuesFromOutsideAreFoundAndWrittenAsSource(t *testing.T) {
 
 func TestFunctionsAreChosenByPattern(t *testing.T) {
 	u := newUser(t, "p.osp", "fn addOne(n: int) = n\nfn addTwo(n: int) = n\nfn other(n: int) = n\nfn broken(n: int) = expectTrue(n != 1)\n")
-	r := u.hunt(0, "p.osp", "--json", "--no-replay", "--fn=add*", "--fn=other", "--skip-fn=*Two", "--max-time=3000").functionsReport()
+	r := u.hunt(0, "p.osp", "--json", "--no-replay", "--fn=add*", "--fn=other", "--skip-fn=*Two", "--max-time=3000").report()
 	var rows []string
 	for _, row := range r.Functions {
 		rows = append(rows, fmt.Sprint(row.Function, " ", row.Verdict))
@@ -87,7 +79,7 @@ func TestFunctionsAreChosenByPattern(t *testing.T) {
 	u.hunt(2, "p.osp", "--skip-fn=brokn").says("nearest: broken")
 
 	// With no time, no function is given any, and none is called exhausted.
-	r = u.hunt(0, "p.osp", "--json", "--no-replay", "--all-fns", "--max-time=0.000000001").functionsReport()
+	r = u.hunt(0, "p.osp", "--json", "--no-replay", "--all-fns", "--max-time=0.000000001").report()
 	if r.Verdict != report.VerdictIncomplete || len(r.Incomplete) != 4 || r.Explored.Paths > 0 {
 		t.Errorf("got %s after %d paths: %v", r.Verdict, r.Explored.Paths, r.Incomplete)
 	}

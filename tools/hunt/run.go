@@ -67,6 +67,7 @@ func defineRun(flags *pflag.FlagSet) action {
 // runPlain gives the program our own input, output and environment, and returns its exit status.
 func (r *nativeRun) runPlain() (int, error) {
 	build := pipeline.NativeOptions{Out: r.newPath("program")}
+	var links []osprey.Link
 	if r.program.language == languageOsprey {
 		checked, err := r.program.checkOsprey(r.dialect)
 		if err != nil {
@@ -76,11 +77,14 @@ func (r *nativeRun) runPlain() (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		build.Inputs, build.Runtime = []string{module}, pipeline.OspreyRuntime
+		build.Inputs, build.Runtime, links = []string{module}, pipeline.OspreyRuntime, checked.Links
 	}
 	flags := (&fuzzimport.Options{Style: fuzzimport.LibFuzzer, Defines: r.imports.Defines, Includes: r.imports.Includes}).CompileFlags()
 	var err error
 	if build.Code, err = r.build.code(slices.Concat(r.program.linked(), r.imports.Support), flags); err != nil {
+		return 0, err
+	}
+	if err := build.Code.LinkLibraries(links); err != nil {
 		return 0, err
 	}
 	if err := pipeline.BuildNative(r.ctx, r.tools, build); err != nil {

@@ -1,7 +1,9 @@
 package osprey_test
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -198,5 +200,60 @@ fn main() = {
 		if len(r.Findings) != c.findings || len(r.Incomplete) > 0 || c.findings > 0 && r.Findings[0].Replay != report.ReplayReproduced {
 			t.Errorf("%s with %d choices: got %+v %+v, want %d findings", c.deposit, c.schedules, r.Findings, r.Incomplete, c.findings)
 		}
+	}
+}
+
+func TestCoverageMarksTheLinesThatRan(t *testing.T) {
+	r := hunt(t, check(t, `// A comment.
+fn total(parts: List<int>, sum: int) -> Result<int, string> = match parts {
+    [] => Success { value: sum }
+    [0] => Error { message: "never" }
+    [first, ...rest] => {
+        use next <- try(checkedAdd(sum, first))
+        total(rest, next)
+    }
+}
+print(total([1, 2], 0))`), osprey.Options{})
+	if got := fmt.Sprint(r.Coverage[0].Covered, r.Coverage[0].Uncovered); got != "[2 3 6 7 10] [4]" {
+		t.Errorf("covered and uncovered: %s", got)
+	}
+}
+
+// The race lies in a computation that an arm has resumed, which is no part of that arm.
+func TestAFindingTellsWhichFiberRanWhichLine(t *testing.T) {
+	program := check(t, `effect Meter { read: fn() -> int  write: fn(int) -> Unit }
+effect Start { control go: fn() -> Unit }
+fn bump() = perform Meter.write(satAdd(perform Meter.read(), 1))
+fn main() = {
+    mut n = 0
+    handle Meter { read => n  write v => { n = v } }
+    handle Start { go => {
+        resume(sleep(0))
+        print("done")
+    } }
+    perform Start.go()
+    let other = spawn bump()
+    bump()
+    await(other)
+    expect(n, 2)
+}`)
+	if r := hunt(t, program, osprey.Options{}); r.Verdict != report.VerdictExhausted || !r.Bounds.OneSchedule {
+		t.Errorf("in the default order: got %s within %+v", r.Verdict, r.Bounds)
+	}
+	found := hunt(t, program, osprey.Options{Switches: 3}).Findings
+	if len(found) != 1 || found[0].Replay != report.ReplayReproduced {
+		t.Fatalf("got %+v", found)
+	}
+	var told []string
+	for _, event := range found[0].Events {
+		told = append(told, event.Subject+" "+event.Value)
+	}
+	want := []string{
+		"main runs up to perform Meter.write at prog.osp:3",
+		"fiber 1 starts from the spawn at prog.osp:12, and runs to its end",
+		"main runs up to the finding",
+	}
+	if !slices.Equal(told, want) {
+		t.Errorf("got %q", told)
 	}
 }

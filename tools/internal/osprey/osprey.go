@@ -47,6 +47,7 @@ func (e *CompileError) Error() string { return strings.TrimRight(e.Text, "\n") }
 // Program is a checked program. It may be lowered many times, from several goroutines.
 type Program struct {
 	Dialect Dialect // never auto
+	Links   []Link  // what a native run must be linked with
 
 	core *core.Program
 }
@@ -70,5 +71,5 @@ func Check(src Source) (*Program, error) {
 	if len(faults) > 0 {
 		return nil, &CompileError{faults.Render(loaded.Sources)}
 	}
-	return &Program{Dialect: Dialect(checked.Dialect.String()), core: checked}, nil
+	return &Program{Dialect: Dialect(checked.Dialect.String()), Links: linksOf(loaded), core: checked}, nil
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"fmt"
 	"slices"
 
 	"rules_hunt/tools/internal/irtext"
@@ -66,4 +67,38 @@ func (o *Osprey) Describe(finding *report.Finding, witness *ktest.Test) ([][]byt
 		o.Side.Tell(finding, witness)
 	}
 	return nil, nil
+}
+
+// LinkLibraries adds the system's libraries that an Osprey program names. One that is missing is an
+// error, unless the code has units of its own, which may stand in for it.
+func (c *Code) LinkLibraries(links []osprey.Link) error {
+	var folders []string
+	for _, link := range links {
+		if link.Folder {
+			folders = append(folders, link.Value)
+		}
+	}
+	hasUnits := len(c.Units) > 0
+	for _, link := range hostLibraries(links) {
+		if path := findLibrary(link.Value, append(folders, systemLibraryFolders...)); path != "" {
+			c.Units = append(c.Units, Unit{Machine: path, Archived: true})
+		} else if !hasUnits {
+			return fmt.Errorf("%s: `@link: %s` names a library that is in no `@linkdir` folder and not on this system", link.Pos, link.Value)
+		}
+	}
+	return nil
+}
+
+// RefuseLibraries is for a hermetic build with no C code, which nothing could give the libraries.
+func RefuseLibraries(links []osprey.Link) error {
+	wanted := hostLibraries(links)
+	if len(wanted) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: a rule does not link the system's libraries, as `@link: %s` asks; add a cc_library for it to deps", wanted[0].Pos, wanted[0].Value)
+}
+
+// hostLibraries leaves out the folders, and the libraries that every build has.
+func hostLibraries(links []osprey.Link) []osprey.Link {
+	return slices.DeleteFunc(slices.Clone(links), func(link osprey.Link) bool { return link.Folder || slices.Contains(ownLibraries, link.Value) })
 }

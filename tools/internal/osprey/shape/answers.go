@@ -29,19 +29,19 @@ func (r *renderer) lambda(s Shape, name string) string {
 	if len(calls) == 0 {
 		calls = []string{name + ".result[0]"}
 	}
-	var body strings.Builder
-	var tests []string
-	for _, call := range calls[:len(calls)-1] {
-		if test := r.sameArguments(s, params, call); !slices.Contains(tests, test) {
-			tests = append(tests, test)
-			fmt.Fprintf(&body, "if %s { %s } else ", test, r.value(s.Elem, call))
-		}
-	}
 	otherwise := r.value(s.Elem, calls[len(calls)-1])
-	if len(tests) > 0 {
-		otherwise = "{ " + otherwise + " }"
+	var tests, branches []string
+	for _, call := range calls[:len(calls)-1] {
+		test, result := r.sameArguments(s, params, call), r.value(s.Elem, call)
+		if !slices.Contains(tests, test) && result != otherwise {
+			branches = append(branches, fmt.Sprintf("if %s { %s }", test, result))
+		}
+		tests = append(tests, test)
 	}
-	return "fn(" + strings.Join(params, ", ") + ") => " + body.String() + otherwise
+	if len(branches) > 0 {
+		otherwise = strings.Join(append(branches, "{ "+otherwise+" }"), " else ")
+	}
+	return "fn(" + strings.Join(params, ", ") + ") => " + otherwise
 }
 
 func (r *renderer) sameArguments(s Shape, params []string, call string) string {
