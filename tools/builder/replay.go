@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,8 +72,12 @@ func (s *replayStep) stem(chosen *report.Finding) string {
 	return ""
 }
 
-// choose picks the defect with the number or key that the user typed, or else the first, if any.
+// choose picks the defect with the number or key that the user typed, or else the first that
+// fails the test, or else the first, if any.
 func choose(findings []report.Finding, args []string) (*report.Finding, error) {
+	if at := slices.IndexFunc(findings, func(f report.Finding) bool { return f.Fails() }); at >= 0 && len(args) == 0 {
+		return &findings[at], nil
+	}
 	var choices []string
 	for i := range findings {
 		finding, number := &findings[i], strconv.Itoa(i+1)

@@ -43,14 +43,15 @@ func (p program) open(stem string) (pipeline.Program, error) {
 
 // reportStep replays the findings of a hunt, or of a batch, and fills the report's folder.
 type reportStep struct {
-	Program      program
-	Head         report.Report
-	Engine       pipeline.Engine
-	Runs         []string // the engine's folder for each shard
-	Lowered      string   // lowerStep's Out, for an Osprey program
-	Batched      bool
-	ReplayTarget string
-	Out          string
+	Program program
+	Head    report.Report
+	Engine  pipeline.Engine
+	Runs    []string // the engine's folder for each shard
+	Lowered string   // lowerStep's Out, for an Osprey program
+	Batched bool
+	// Search has the modules and the budget of the hunt, for the paths behind an unconfirmed finding.
+	Search *pipeline.HuntOptions
+	publication
 }
 
 func (s *reportStep) run(ctx context.Context, env environment) error {
@@ -64,11 +65,7 @@ func (s *reportStep) run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	// Its test would pass for want of a reproduced finding, and that pass would be cached.
-	if err := result.Unjudged(); err != nil {
-		return err
-	}
-	return writeReport(result, s.ReplayTarget, s.Out)
+	return s.write(result)
 }
 
 func (s *reportStep) reportOne(ctx context.Context, env environment, stem string, runs []string) (*report.Report, error) {
@@ -78,8 +75,15 @@ func (s *reportStep) reportOne(ctx context.Context, env environment, stem string
 	}
 	replayer := program.Replayer(env.tools)
 	defer replayer.Close()
+	var search *pipeline.HuntOptions
+	if s.Search != nil {
+		own := *s.Search
+		if search = &own; s.Batched {
+			own.Module, own.LongModule = moduleIn(own.Module, filepath.Base(stem)), moduleIn(own.LongModule, filepath.Base(stem))
+		}
+	}
 	return pipeline.Report(ctx, pipeline.ReportOptions{
-		Runs: runs, Head: s.Head, Engine: s.Engine, InRule: true, Program: program, Replayer: replayer, Dir: s.Out,
+		Runs: runs, Head: s.Head, Engine: s.Engine, InRule: true, Program: program, Replayer: replayer, Search: search, Dir: s.Out,
 	})
 }
 
@@ -103,9 +107,8 @@ func (s *reportStep) reportBatch(ctx context.Context, env environment) (*report.
 
 // combineStep joins the reports of all batches.
 type combineStep struct {
-	Parts        []string // their folders
-	ReplayTarget string
-	Out          string
+	Parts []string // their folders
+	publication
 }
 
 func (s *combineStep) run(context.Context, environment) error {
@@ -123,27 +126,46 @@ func (s *combineStep) run(context.Context, environment) error {
 	merged := report.MergeFunctions(parts...)
 	slices.SortFunc(merged.Functions, func(a, b report.Function) int { return strings.Compare(a.Function, b.Function) })
 	slices.SortFunc(merged.Skipped, func(a, b report.Skipped) int { return strings.Compare(a.Function, b.Function) })
-	return writeReport(merged, s.ReplayTarget, s.Out)
+	return s.write(merged)
 }
 
-// writeReport writes every form of a report. The user's sources are inputs of the action.
-func writeReport(result *report.Report, replayTarget, folder string) error {
-	if err := os.MkdirAll(filepath.Join(folder, pipeline.WitnessFolder), 0o755); err != nil {
+// publication says how a report is written.
+type publication struct {
+	Suppressions string // a file; optional
+	ReplayTarget string
+	Out          string
+}
+
+// write writes every form of a report. The user's sources are inputs of the action.
+func (p publication) write(result *report.Report) error {
+	sources := report.DirSources(".")
+	result.Fingerprint(sources)
+	if p.Suppressions != "" {
+		entries, err := report.ReadSuppressions(p.Suppressions)
+		if err != nil {
+			return err
+		}
+		result.Suppress(entries)
+	}
+	// Its test would pass for want of a reproduced finding, and that pass would be cached.
+	if err := result.Unjudged(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Join(p.Out, pipeline.WitnessFolder), 0o755); err != nil {
 		return err
 	}
 	for i := range result.Findings {
 		if finding := &result.Findings[i]; finding.IsDefect() {
-			finding.Reproduce = fmt.Sprintf("bazel run %s -- %d", replayTarget, i+1)
+			finding.Reproduce = fmt.Sprintf("bazel run %s -- %d", p.ReplayTarget, i+1)
 		}
 	}
-	sources := report.DirSources(".")
 	for name, write := range map[string]func(io.Writer) error{
 		jsonFile:  func(w io.Writer) error { return report.WriteJSON(w, result) },
 		htmlFile:  func(w io.Writer) error { return report.WriteHTML(w, result, sources) },
 		sarifFile: func(w io.Writer) error { return report.WriteSARIF(w, result) },
 		textFile:  func(w io.Writer) error { return report.WriteText(w, result, report.TextOptions{Sources: sources}) },
 	} {
-		if err := outdir.Write(filepath.Join(folder, name), write); err != nil {
+		if err := outdir.Write(filepath.Join(p.Out, name), write); err != nil {
 			return err
 		}
 	}

@@ -32,7 +32,7 @@ func (s *testStep) run(context.Context, environment) error {
 	if err != nil {
 		return err
 	}
-	fmt.Print(string(text))
+	fmt.Printf("%s\n\n%s", result.Headline(), text)
 	if err := s.publish(result); err != nil {
 		return err
 	}

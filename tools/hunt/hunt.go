@@ -20,6 +20,7 @@ type hunt struct {
 	*workspace
 	*options
 	fuzz    fuzzOptions
+	known   suppressions
 	flags   *pflag.FlagSet
 	program *program
 	// stage becomes the report's folder: whatever a hunter writes here is published with it.
@@ -41,6 +42,7 @@ func defineHunt(flags *pflag.FlagSet) action {
 	h := &hunt{options: &options{}, flags: flags}
 	h.define(flags)
 	h.fuzz.define(flags)
+	h.known.define(flags)
 	return h.run
 }
 
@@ -50,7 +52,7 @@ func (h *hunt) run(operands []string) (int, error) {
 	if h.program, err = newProgram(operands); err != nil {
 		return 0, err
 	}
-	if err := cmp.Or(h.check(), h.checkLanguageFlags(), h.checkDestinations(operands)); err != nil {
+	if err := cmp.Or(h.check(), h.checkLanguageFlags(), h.checkDestinations(operands), h.known.load()); err != nil {
 		return 0, err
 	}
 	if h.workspace, err = openWorkspace(); err != nil {
@@ -58,6 +60,7 @@ func (h *hunt) run(operands []string) (int, error) {
 	}
 	defer h.close()
 	h.lengthGiven = h.flags.Changed("input-bytes")
+	h.firstFinding = h.firstFinding && !h.known.inUse() // the first may be a known one
 	h.stage = h.newPath("report")
 	if err := os.Mkdir(h.stage, 0o755); err != nil {
 		return 0, err
@@ -70,9 +73,10 @@ func (h *hunt) run(operands []string) (int, error) {
 		return 0, err
 	}
 	result.Explored.Elapsed = time.Since(start).Round(10 * time.Millisecond).String()
+	accepted, acceptErr := h.known.apply(result)
 	notes, testsErr := h.writeRegressionTests(result)
-	err = errors.Join(h.publish(result), testsErr)
-	if h.tell(notes); err != nil {
+	err = errors.Join(h.publish(result), acceptErr, testsErr)
+	if h.tell(append(notes, accepted...)); err != nil {
 		return 0, err
 	}
 	return h.status(result)
@@ -94,7 +98,7 @@ func (h *hunt) checkLanguageFlags() error {
 
 func (h *hunt) status(result *report.Report) (int, error) {
 	switch {
-	case result.Reproduced() > 0, h.noReplay && result.Verdict == report.VerdictFindings:
+	case result.Fails(), h.noReplay && slices.ContainsFunc(result.Findings, func(f report.Finding) bool { return f.IsOpen() }):
 		return exitFault, nil
 	case h.crashed.Load():
 		return exitUsage, nil
@@ -178,14 +182,14 @@ func (h *hunt) report(p pipeline.Program, replayer *pipeline.Replayer, search pi
 		return nil, err
 	}
 	return pipeline.Report(h.replayCtx, pipeline.ReportOptions{
-		Runs: []string{search.Out}, Head: h.head(), Engine: search.Engine, Program: p, Replayer: replayer, Dir: h.stage,
+		Runs: []string{search.Out}, Head: h.head(), Engine: search.Engine, Program: p, Replayer: replayer, Search: &search, Dir: h.stage,
 	})
 }
 
 // checkDestinations refuses a bad --out or --sarif before any time is spent.
 func (h *hunt) checkDestinations(operands []string) error {
 	if h.out != "" {
-		for _, path := range slices.Concat(operands, []string{h.writeTests}) {
+		for _, path := range slices.Concat(operands, h.known.files, []string{h.writeTests, h.known.write}) {
 			if path != "" && outdir.Contains(h.out, path) {
 				return usageError("--out %s would replace %s; give it a folder of its own", h.out, path)
 			}

@@ -26,6 +26,7 @@ type Traits struct {
 	// SolvesAllValues says that floats and the sizes of blocks may be symbolic.
 	SolvesAllValues bool
 	Shards          bool     // it can explore one part of the path tree
+	PassesOver      bool     // it can go on past a finding that the native build did not confirm
 	StepCost        uint64   // about how many of the built-in engine's steps take as long as one of its own
 	DriverFlags     []string // select its build of a fuzz target's driver
 
@@ -42,7 +43,7 @@ type Traits struct {
 
 var engines = map[Engine]*Traits{
 	Builtin: {
-		ReportName: "builtin", SolvesAllValues: true, Shards: true, StepCost: 1, DriverFlags: []string{"-DHUNT_BUILTIN"},
+		ReportName: "builtin", SolvesAllValues: true, Shards: true, PassesOver: true, StepCost: 1, DriverFlags: []string{"-DHUNT_BUILTIN"},
 		provides: builtinOnly, implied: func(*irtext.Symbol) []string { return nil }, adapt: func(*irtext.Module) {},
 		command: builtinCommand, read: readBuiltin,
 	},

@@ -19,7 +19,8 @@ import (
 type judge struct {
 	*Replayer // nil if replay is off
 	scope     Scope
-	passing   int // as ReportOptions.PassingPaths
+	passing   int      // as ReportOptions.PassingPaths
+	cases     []judged // one for each defect
 
 	mu     sync.Mutex
 	native []judged // failures that the engine had not predicted
@@ -32,9 +33,11 @@ const (
 	fuzzerSuffix = "libfuzzer.err"
 )
 
-// all returns one finding for each defect, and adds to the run what could not be judged.
-func (j *judge) all(ctx context.Context, run *outcome.Run) []judged {
-	defects := groupFaults(run.Faults)
+// add judges a run's faults and trials, but for the defects that it has judged already.
+func (j *judge) add(ctx context.Context, run *outcome.Run) {
+	defects := slices.DeleteFunc(groupFaults(run.Faults), func(witnesses []judged) bool {
+		return slices.ContainsFunc(j.cases, func(c judged) bool { return c.identity() == witnesses[0].identity() })
+	})
 	cases := make([]judged, len(defects))
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())
@@ -52,20 +55,22 @@ func (j *judge) all(ctx context.Context, run *outcome.Run) []judged {
 	}
 	_ = group.Wait() // a failure is recorded in its finding, or as a loss
 
+	j.cases = append(j.cases, cases...)
 	slices.SortFunc(j.native, func(a, b judged) int { return cmp.Or(simpler(a, b), cmp.Compare(a.Key()+a.Suffix, b.Key()+b.Suffix)) })
 	for _, found := range j.native {
-		cases = admit(cases, found)
+		j.cases = admit(j.cases, found)
 	}
-	if slices.ContainsFunc(cases, func(c judged) bool { return c.Replay == report.ReplayEngineOnly }) {
-		run.Lose(outcome.Loss{Kind: outcome.LossUnconfirmed})
-	}
-	for _, loss := range outcome.SortLosses(j.losses) {
-		// After one true failure, libFuzzer's process is no longer in a state to be believed.
-		if loss.Kind != outcome.LossFuzzerOnly || !slices.ContainsFunc(cases, func(c judged) bool { return c.Replay == report.ReplayReproduced }) {
-			run.Lose(loss)
-		}
-	}
-	return cases
+}
+
+func (j *judge) withVerdict(verdict report.Replay) []judged {
+	return slices.DeleteFunc(slices.Clone(j.cases), func(c judged) bool { return c.Replay != verdict })
+}
+
+// unjudged lists what the native runs leave open.
+func (j *judge) unjudged() []outcome.Loss {
+	hasConfirmed := len(j.withVerdict(report.ReplayReproduced)) > 0
+	// After one true failure, libFuzzer's process is no longer in a state to be believed.
+	return slices.DeleteFunc(outcome.SortLosses(j.losses), func(loss outcome.Loss) bool { return hasConfirmed && loss.Kind == outcome.LossFuzzerOnly })
 }
 
 // admit adds a native failure, unless it is a confirmed finding already. It takes the place of an
@@ -175,7 +180,7 @@ func (j *judge) try(ctx context.Context, trial outcome.Trial) {
 		case result.TimedOut && trial.Origin != outcome.FromPath:
 			c.Class, c.Message, c.Suffix = report.ClassHang, "the target does not return", suffix
 			c.Replay, c.ReplayDetail = result.Judge(&c.Finding)
-			j.add(c)
+			j.keep(c)
 			return
 		case j.record(result, c, suffix):
 			return
@@ -199,14 +204,14 @@ func (j *judge) record(result *replay.Outcome, witness judged, suffix string) (f
 		}}
 		found.PlaceAt(outcome.Innermost(failure.First))
 		if found.IsDefect() { // or else the harness has a gap of its own
-			j.add(found)
+			j.keep(found)
 			failed = true
 		}
 	}
 	return failed
 }
 
-func (j *judge) add(found judged) {
+func (j *judge) keep(found judged) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.native = append(j.native, found)

@@ -12,6 +12,7 @@ import (
 
 	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/outdir"
+	"rules_hunt/tools/internal/proc"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/toolchain"
 )
@@ -36,6 +37,8 @@ type ReportOptions struct {
 	Replayer *Replayer
 	// PassingPaths, if not 0, lowers how many of the paths that passed are run natively.
 	PassingPaths int
+	// Search is what gave the runs. With it, the paths behind an unconfirmed finding are searched too.
+	Search *HuntOptions
 	// Dir is the report's folder, which gets WitnessFolder and CorpusFolder; optional.
 	Dir string
 }
@@ -52,14 +55,22 @@ func Report(ctx context.Context, opts ReportOptions) (*report.Report, error) {
 	}
 	scope := opts.Program.Scope()
 	judge := judge{Replayer: opts.Replayer, scope: scope, passing: opts.PassingPaths}
-	cases := judge.all(ctx, run)
+	judge.add(ctx, run)
+	behind, err := judge.lookBehind(ctx, opts.Search)
+	if err != nil {
+		return nil, err
+	}
+	run = outcome.Merge(run, behind, &outcome.Run{Losses: slices.Concat(judge.unjudged(), scope.Losses), Assumptions: scope.Assumptions})
 
 	result := opts.Head
 	result.Engine, result.Dialect, result.Function = opts.Engine.Traits().ReportName, scope.Dialect, scope.Function
+	if opts.Replayer != nil || run.Fuzzing != nil {
+		result.Unconfined = proc.Unconfined()
+	}
 	if scope.Bounds != (report.Bounds{}) {
 		result.Bounds = &scope.Bounds
 	}
-	for _, c := range cases {
+	for _, c := range judge.cases {
 		if err := opts.describe(&c, scope.Function); err != nil {
 			return nil, err
 		}
@@ -76,7 +87,7 @@ func Report(ctx context.Context, opts ReportOptions) (*report.Report, error) {
 	} else if run.Fuzzing != nil {
 		run.Fuzzing.Corpus = corpus
 	}
-	result.Conclude(outcome.Merge(run, &outcome.Run{Losses: scope.Losses, Assumptions: scope.Assumptions}), opts.situation(run, scope))
+	result.Conclude(run, opts.situation(run, scope))
 	return &result, nil
 }
 

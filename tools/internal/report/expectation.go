@@ -13,6 +13,8 @@ type Expectation struct {
 	// Findings lists exactly the findings to be made, as "class:file:line".
 	// The file may leave out leading folders.
 	Findings []string
+	// MinCoverage is the least share of lines that must have run, in percent.
+	MinCoverage int
 }
 
 // Check returns a line for each way in which the report falls short.
@@ -28,7 +30,7 @@ func (e Expectation) Check(r *Report) []string {
 
 // objection says why a finding fails the test, if it does.
 func (e Expectation) objection(f *Finding) string {
-	if f.Replay != ReplayReproduced || slices.ContainsFunc(e.Findings, f.matches) {
+	if !f.Fails() || slices.ContainsFunc(e.Findings, f.matches) {
 		return ""
 	}
 	return fmt.Sprintf("unexpected finding %s: %s", Plain(f.Key()), f.Class.Meaning())
@@ -43,6 +45,9 @@ func (e Expectation) shortfalls(r *Report) []string {
 			failures = append(failures, fmt.Sprintf("expected finding %s was not reproduced", Plain(key)))
 		}
 	}
+	if all := r.totalShare(); all.percent() < e.MinCoverage {
+		failures = append(failures, fmt.Sprintf("expected to cover %d%% of the lines, but covered %s", e.MinCoverage, all.Words()))
+	}
 	if !e.Exhausted {
 		return failures
 	}
@@ -50,7 +55,7 @@ func (e Expectation) shortfalls(r *Report) []string {
 		failures = append(failures, "expected exhausted, but the hunt did not finish: "+entry.words())
 	}
 	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Replay != ReplayReproduced {
+		if f := &r.Findings[i]; f.Replay != ReplayReproduced && f.Suppressed == "" {
 			failures = append(failures, fmt.Sprintf("expected exhausted, but a path ended in %s: %s", Plain(f.Key()), Plain(f.Message)))
 		}
 	}

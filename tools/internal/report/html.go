@@ -21,6 +21,9 @@ type htmlPage struct {
 	Summary, Effort         string
 	Cards                   []htmlFinding
 	Assumptions, Unfinished []fact
+	Warnings                []string
+	Shares                  []share
+	Unreached               []fact
 	Plot                    *plot
 	Files                   []htmlFile
 	// Complete is true when a line that was not reached cannot be reached within the bounds.
@@ -57,6 +60,7 @@ type htmlLine struct {
 // WriteHTML writes the report as one page that needs no network and no script.
 func WriteHTML(w io.Writer, r *Report, sources Sources) error {
 	page := htmlPage{Report: r, Summary: r.summary(), Effort: r.effort(), Plot: newPlot(r.Progress), Complete: r.complete(), Assumptions: r.assumedFacts()}
+	page.Warnings, page.Shares, page.Unreached = r.warnings(), r.fileShares(), r.unreachedFacts()
 	if len(r.Incomplete) > 0 {
 		page.Unfinished = r.unfinishedFacts()
 	}
@@ -141,7 +145,10 @@ type IndexEntry struct {
 func WriteIndex(w io.Writer, entries []IndexEntry) error {
 	type row struct {
 		IndexEntry
-		Summary string
+		Summary   string
+		Covered   share
+		Unreached []fact
+		Files     []share
 	}
 	type group struct {
 		Verdict Verdict
@@ -154,7 +161,7 @@ func WriteIndex(w io.Writer, entries []IndexEntry) error {
 			return fmt.Errorf("%s has the unknown verdict %q", entry.Name, entry.Report.Verdict)
 		}
 		entry.Link = fileURL(entry.Link)
-		groups[at].Rows = append(groups[at].Rows, row{entry, entry.Report.summary()})
+		groups[at].Rows = append(groups[at].Rows, row{entry, entry.Report.summary(), entry.Report.totalShare(), entry.Report.unreachedFacts(), entry.Report.fileShares()})
 	}
 	return templates.ExecuteTemplate(w, "index.html", groups)
 }

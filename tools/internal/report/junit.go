@@ -35,7 +35,7 @@ type junitOutcome struct {
 // It holds a failure exactly when the expectation's Check has one.
 func WriteJUnit(w io.Writer, name string, r *Report, expectation Expectation) error {
 	suite := junitSuite{Name: Plain(name)}
-	verdict := junitCase{Name: "verdict", Output: Plain(string(r.Verdict)) + ": " + r.summary()}
+	verdict := junitCase{Name: "verdict", Output: r.Headline()}
 	if shortfalls := expectation.shortfalls(r); len(shortfalls) > 0 {
 		verdict.Failure = &junitOutcome{shortfalls[0], strings.Join(shortfalls, "\n")}
 	}

@@ -57,6 +57,7 @@ func (r *Report) absorb(part *Report) {
 	if r.ExhaustedBytes == nil || part.ExhaustedBytes != nil && *part.ExhaustedBytes < *r.ExhaustedBytes {
 		r.ExhaustedBytes = part.ExhaustedBytes
 	}
+	r.Unconfined = cmp.Or(r.Unconfined, part.Unconfined)
 	r.Assumed = append(r.Assumed, part.Assumed...)
 	r.Fuzzing = cmp.Or(r.Fuzzing, part.Fuzzing)
 	r.Explored.Add(part.Explored)

@@ -83,7 +83,11 @@ type Report struct {
 	Fuzzing       *Fuzzing     `json:"fuzzing,omitempty"`
 	Coverage      []Coverage   `json:"coverage,omitempty"`
 	Progress      []Progress   `json:"progress,omitempty"`
-	Context       *Context     `json:"context,omitempty"`
+	// StaleSuppressions are the entries that accept no finding.
+	StaleSuppressions []string `json:"staleSuppressions,omitempty"`
+	// Unconfined says what the kernel left open to native runs, if anything.
+	Unconfined string   `json:"unconfined,omitempty"`
+	Context    *Context `json:"context,omitempty"`
 }
 
 // Bounds are the limits, beside InputBytes, for which "exhausted" speaks. Zero means that one does not apply.
@@ -119,6 +123,8 @@ type Finding struct {
 	AlsoFrom     []string        `json:"alsoFrom,omitempty"` // other hunted functions that reach the defect
 	Events       []Event         `json:"events,omitempty"`
 	Branches     []Branch        `json:"branches,omitempty"`
+	Fingerprint  string          `json:"fingerprint,omitempty"`
+	Suppressed   string          `json:"suppressed,omitempty"` // the entry that accepts it
 	Replay       Replay          `json:"replay"`
 	ReplayDetail string          `json:"replayDetail,omitempty"`
 	Witness      string          `json:"witness,omitempty"`   // the saved .ktest, from the report's folder

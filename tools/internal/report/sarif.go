@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -51,15 +53,22 @@ type sarifNotification struct {
 }
 
 type sarifResult struct {
-	Rule       Class           `json:"ruleId"`
-	Level      string          `json:"level"`
-	Message    sarifText       `json:"message"`
-	Locations  []sarifLocation `json:"locations,omitempty"`
-	Stacks     []sarifStack    `json:"stacks,omitempty"`
-	Properties struct {
+	Rule         Class              `json:"ruleId"`
+	Level        string             `json:"level"`
+	Message      sarifText          `json:"message"`
+	Locations    []sarifLocation    `json:"locations"`
+	Fingerprints map[string]string  `json:"partialFingerprints,omitempty"`
+	Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+	Stacks       []sarifStack       `json:"stacks,omitempty"`
+	Properties   struct {
 		Replay Replay  `json:"replay"`
 		Inputs []Input `json:"inputs"`
 	} `json:"properties"`
+}
+
+type sarifSuppression struct {
+	Kind          string `json:"kind"`
+	Justification string `json:"justification"`
 }
 
 type sarifStack struct {
@@ -102,7 +111,7 @@ func WriteSARIF(w io.Writer, r *Report) error {
 			sarifNotification{"warning", sarifMessage("the hunt did not finish: " + entry.words())})
 	}
 	for i := range r.Findings {
-		run.Results = append(run.Results, sarifResultOf(&r.Findings[i]))
+		run.Results = append(run.Results, sarifResultOf(&r.Findings[i], r.Program))
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
@@ -113,7 +122,7 @@ func WriteSARIF(w io.Writer, r *Report) error {
 	})
 }
 
-func sarifResultOf(f *Finding) sarifResult {
+func sarifResultOf(f *Finding, program string) sarifResult {
 	lines := []string{f.Class.Meaning() + ": " + Plain(f.Message)}
 	for _, fact := range f.inputFacts() {
 		lines = append(lines, fact.Label+": "+fact.Value)
@@ -121,8 +130,13 @@ func sarifResultOf(f *Finding) sarifResult {
 	lines = append(lines, "replay: "+f.replayWords())
 	result := sarifResult{Rule: f.Class, Level: f.severity(), Message: sarifMessage(strings.Join(lines, "\n"))}
 	result.Properties.Replay, result.Properties.Inputs = f.Replay, orEmpty(f.Inputs)
-	if f.File != "" {
-		result.Locations = []sarifLocation{sarifLocationOf(Frame{Function: f.Function, File: f.File, Line: f.Line})}
+	// Code scanning refuses a whole file for one result without a location.
+	result.Locations = []sarifLocation{sarifLocationOf(Frame{Function: f.Function, File: cmp.Or(f.File, programFile(program)), Line: max(f.Line, 1)})}
+	if f.Fingerprint != "" {
+		result.Fingerprints = map[string]string{"rulesHunt/v1": f.Fingerprint}
+	}
+	if f.Suppressed != "" {
+		result.Suppressions = []sarifSuppression{{"external", Plain(f.Suppressed)}}
 	}
 	if len(f.Stack) > 0 {
 		var stack sarifStack
@@ -150,3 +164,12 @@ func sarifLocationOf(frame Frame) sarifLocation {
 var sarifMarkup = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
 
 func sarifMessage(text string) sarifText { return sarifText{sarifMarkup.Replace(text)} }
+
+// programFile is the program's first source, or the BUILD file of a hunt that has none and goes by its label.
+func programFile(program string) string {
+	if _, label, isLabel := strings.Cut(program, "//"); isLabel && strings.Contains(label, ":") {
+		folder, _, _ := strings.Cut(label, ":")
+		return path.Join(folder, "BUILD.bazel")
+	}
+	return program
+}

@@ -30,9 +30,9 @@ func WriteText(w io.Writer, r *Report, options TextOptions) error {
 	}
 	page.functions(r)
 	page.unfinished(r)
-	if r.Fuzzing != nil && r.Fuzzing.Failure != "" {
-		reason, _, _ := strings.Cut(r.Fuzzing.Failure, "\n")
-		fmt.Fprintf(&page, "%s %s\n\n", page.paint("warning", "warning:"), Plain(reason))
+	page.coverage(r)
+	for _, warning := range r.warnings() {
+		fmt.Fprintf(&page, "%s %s\n\n", page.paint("warning", "warning:"), warning)
 	}
 	fmt.Fprintf(&page, "%s %s\n", page.paint(string(r.Verdict), Plain(string(r.Verdict))+":"), r.summary())
 	page.facts(r.assumedFacts())

@@ -25,8 +25,11 @@ func TestFindingReadsLikeACompilerError(t *testing.T) {
   replay:    reproduced on a native binary
   reproduce: printf '0\n' | hunt run src/prog.osp
 
+coverage of the code that the entry can call:
+  src/prog.osp: 2 of 3 lines (66%)
+
 findings: 1 defect, 1 reproduced, for inputs of up to 64 bytes
-explored 8,192 paths (8,191 ended normally), 1,234,567 instructions; engine builtin
+explored 8,192 paths (8,191 ended normally), 1,234,567 instructions, 2 of 3 lines (66%); engine builtin
 `
 	if diff := cmp.Diff(want, text(t, sampleReport(), TextOptions{Sources: sampleSources})); diff != "" {
 		t.Error(diff)

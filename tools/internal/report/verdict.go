@@ -12,6 +12,17 @@ import (
 // IsDefect is false for an entry that only marks a gap in the model.
 func (f *Finding) IsDefect() bool { return f.Class != ClassUnmodelled }
 
+// IsOpen says that the finding is a defect which no suppression accepts.
+func (f *Finding) IsOpen() bool { return f.IsDefect() && f.Suppressed == "" }
+
+// Fails says that the finding fails a hunt: it is open, and confirmed.
+func (f *Finding) Fails() bool { return f.IsOpen() && f.Replay == ReplayReproduced }
+
+// Fails says that some finding fails the hunt.
+func (r *Report) Fails() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Fails() })
+}
+
 // Key names a finding as `expected_findings` does: "abort:prog.osp:4". Findings with one key are one defect.
 func (f *Finding) Key() string { return fmt.Sprintf("%s:%s:%d", f.Class, f.File, f.Line) }
 
@@ -96,7 +107,7 @@ func (r *Report) complete() bool {
 // Unjudged says why the native build could not do its part, if it could not. Such a hunt must not pass.
 func (r *Report) Unjudged() error {
 	for _, finding := range r.Findings {
-		if finding.IsDefect() && finding.Replay == ReplaySkipped {
+		if finding.IsOpen() && finding.Replay == ReplaySkipped {
 			return fmt.Errorf("cannot replay the finding %s: %s", finding.Key(), finding.ReplayDetail)
 		}
 	}
@@ -105,7 +116,7 @@ func (r *Report) Unjudged() error {
 			return errors.New(entry.Reason)
 		}
 	}
-	if r.Fuzzing != nil && r.Fuzzing.Failure != "" {
+	if r.Fuzzing != nil && r.Fuzzing.Failure != "" && !r.Fails() {
 		return errors.New(r.Fuzzing.Failure)
 	}
 	return nil

@@ -99,7 +99,7 @@ var expectations = map[string]struct {
 	"exhausted, gap":          {Expectation{Exhausted: true}, Report{Findings: []Finding{gap}}, 1},
 	"exhausted, unconfirmed":  {Expectation{Exhausted: true}, Report{Findings: []Finding{unconfirmed()}}, 1},
 	"expected":                {Expectation{Findings: []string{"arith:src/prog.osp:2"}}, Report{Findings: []Finding{sampleFinding()}}, 0},
-	"expected, by base name":  {Expectation{true, []string{"arith:prog.osp:2"}}, Report{Findings: []Finding{sampleFinding()}}, 0},
+	"expected, by base name":  {Expectation{Exhausted: true, Findings: []string{"arith:prog.osp:2"}}, Report{Findings: []Finding{sampleFinding()}}, 0},
 	"expected, half a name":   {Expectation{Findings: []string{"arith:rog.osp:2"}}, Report{Findings: []Finding{sampleFinding()}}, 2},
 	"expected, another line":  {Expectation{Findings: []string{"arith:prog.osp:3"}}, Report{Findings: []Finding{sampleFinding()}}, 2},
 	"expected, another class": {Expectation{Findings: []string{"abort:prog.osp:2"}}, Report{Findings: []Finding{sampleFinding()}}, 2},

@@ -20,7 +20,7 @@ func (f *Finding) place() string {
 // severity is "error" only for what is confirmed, or was never meant to be.
 func (f *Finding) severity() string {
 	switch {
-	case !f.IsDefect():
+	case !f.IsOpen():
 		return "note"
 	case f.Replay == ReplayEngineOnly:
 		return "warning"
@@ -79,6 +79,11 @@ func (f *Finding) facts() []fact {
 	}
 	if f.IsDefect() {
 		facts = append(facts, fact{"replay", f.replayWords()})
+	}
+	if f.Suppressed != "" {
+		facts = append(facts, fact{"suppressed by", Plain(f.Suppressed)})
+	} else if f.IsDefect() && f.Fingerprint != "" {
+		facts = append(facts, fact{"to accept", Plain(f.suppression()) + " in a file of suppressions"})
 	}
 	if f.Reproduce != "" {
 		facts = append(facts, fact{"reproduce", Plain(f.Reproduce)})
@@ -142,13 +147,20 @@ func (r *Report) summary() string {
 		}
 		return "no path fails for " + r.scope()
 	case VerdictFindings:
-		defects := 0
+		defects, suppressed := 0, 0
 		for i := range r.Findings {
 			if r.Findings[i].IsDefect() {
 				defects++
 			}
+			if r.Findings[i].Suppressed != "" {
+				suppressed++
+			}
 		}
-		summary := fmt.Sprintf("%s, %d reproduced, for %s", count(defects, "defect"), r.Reproduced(), r.scope())
+		summary := fmt.Sprintf("%s, %d reproduced, ", count(defects, "defect"), r.Reproduced())
+		if suppressed > 0 {
+			summary += fmt.Sprintf("%d suppressed, ", suppressed)
+		}
+		summary += "for " + r.scope()
 		if !r.complete() {
 			summary += "; unexplored paths may hold more"
 		}
@@ -164,6 +176,9 @@ func (r *Report) effort() string {
 		grouped(r.Explored.Completed), count(r.Explored.Instructions, "instruction"))
 	if r.Fuzzing != nil {
 		effort += ", " + count(r.Fuzzing.Runs, "libFuzzer run")
+	}
+	if all := r.totalShare(); all.Total > 0 {
+		effort += ", " + all.Words()
 	}
 	if r.Explored.Elapsed != "" {
 		effort += ", " + Plain(r.Explored.Elapsed)
@@ -198,4 +213,18 @@ func (r Replay) Words() string {
 		return "engine only"
 	}
 	return string(r)
+}
+
+// warnings lists what the user should know of the run, beside its verdict.
+func (r *Report) warnings() (lines []string) {
+	if r.Fuzzing != nil && r.Fuzzing.Failure != "" {
+		lines = append(lines, Plain(r.Fuzzing.Failure))
+	}
+	for _, entry := range r.StaleSuppressions {
+		lines = append(lines, "the suppression "+Plain(entry)+" fits no finding of this hunt")
+	}
+	if r.Unconfined != "" {
+		lines = append(lines, Plain(r.Unconfined))
+	}
+	return lines
 }
