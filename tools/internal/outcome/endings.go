@@ -17,6 +17,7 @@ const (
 	ClassExpect     Class = "expect"
 	ClassStack      Class = "stack"
 	ClassHang       Class = "hang"
+	ClassDiffers    Class = "differs"
 	ClassUnmodelled Class = "unmodelled"
 )
 
@@ -32,6 +33,7 @@ var Meanings = map[Class]string{
 	ClassExpect:     "an expectation does not hold",
 	ClassStack:      "recursion runs out of stack",
 	ClassHang:       "the program never ends",
+	ClassDiffers:    "the new version does not do what the old one did",
 	ClassUnmodelled: "the hunt cannot follow the program past this point",
 }
 
@@ -84,12 +86,13 @@ var endings = map[Ending]ending{
 	"ub":                     {class: ClassUB},
 	EndUnreachable:           {class: ClassUB, suffix: "exec"},
 
-	"uninit": {class: ClassUninit},
-	"leak":   {class: ClassLeak},
-	"match":  {class: ClassMatch},
-	"expect": {class: ClassExpect},
-	"stack":  {class: ClassStack},
-	"hang":   {class: ClassHang},
+	"uninit":  {class: ClassUninit},
+	"leak":    {class: ClassLeak},
+	"match":   {class: ClassMatch},
+	"expect":  {class: ClassExpect},
+	"stack":   {class: ClassStack},
+	"differs": {class: ClassDiffers},
+	"hang":    {class: ClassHang},
 
 	"unmodelled":    {class: ClassUnmodelled},
 	"external":      {class: ClassUnmodelled},

@@ -36,6 +36,7 @@ const (
 	LossAssumptions  LossKind = "assumptions"
 	LossCalls        LossKind = "calls"
 	LossNoFunction   LossKind = "no-function"
+	LossNotCompared  LossKind = "not-compared"
 	LossUnconfirmed  LossKind = "unconfirmed"
 	LossFuzzerOnly   LossKind = "fuzzer-only"
 	LossReplay       LossKind = "replay"
@@ -114,6 +115,7 @@ var losses = map[LossKind]struct {
 	LossAssumptions:  {"no input within the bounds meets the preconditions", []remedy{say("check the calls of assume"), lengthen, enlarge}},
 	LossCalls:        {"any number of calls is allowed", []remedy{countCalls}},
 	LossNoFunction:   {"the program has no function that can be hunted", nil},
+	LossNotCompared:  {"the versions were not compared", nil},
 	LossUnconfirmed:  {"paths end at a finding that the native build did not confirm", nil},
 	LossFuzzerOnly:   {"libFuzzer saw a failure that a new process does not repeat", []remedy{countCalls}},
 	LossReplay:       {"the native build could not judge the paths that passed", nil},

@@ -22,6 +22,16 @@ type Run struct {
 	ReadsStream bool `json:"readsStream,omitempty"`
 	// Longer describes the search of inputs past that bound, if there was one.
 	Longer *Longer `json:"longer,omitempty"`
+	// Comparison is set once a run of two versions has been sifted.
+	Comparison *Comparison `json:"comparison,omitempty"`
+}
+
+// Comparison is what the hunt of two versions of a function adds to its account.
+type Comparison struct {
+	// Unchanged says that all its reachable code is the same, so nothing was searched.
+	Unchanged bool `json:"unchanged,omitempty"`
+	// OldFailures counts the recorded paths on which the old version fails, which are left out.
+	OldFailures int `json:"oldFailures,omitempty"`
 }
 
 // Longer is how far a search went past the bound that its losses speak for.

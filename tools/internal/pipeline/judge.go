@@ -35,6 +35,9 @@ const (
 
 // add judges a run's faults and trials, but for the defects that it has judged already.
 func (j *judge) add(ctx context.Context, run *outcome.Run) {
+	if j.scope.Arbiter != nil {
+		j.scope.Arbiter.Sift(run)
+	}
 	defects := slices.DeleteFunc(groupFaults(run.Faults), func(witnesses []judged) bool {
 		return slices.ContainsFunc(j.cases, func(c judged) bool { return c.identity() == witnesses[0].identity() })
 	})
@@ -111,6 +114,9 @@ func (j *judge) replay(ctx context.Context, c *judged) {
 	case j.Replayer == nil:
 		c.ReplayDetail = "replay is turned off"
 		return
+	case j.scope.Arbiter != nil:
+		j.arbitrate(ctx, c)
+		return
 	}
 	result, err := j.Run(ctx, c.Class, replay.Options{Witness: c.values})
 	if err != nil {
@@ -166,6 +172,10 @@ func (j *judge) try(ctx context.Context, trial outcome.Trial) {
 		var c judged
 		if c.load(path); c.values == nil {
 			j.lose(outcome.Loss{Kind: outcome.LossReplay, Detail: c.ReplayDetail})
+			return
+		}
+		if j.scope.Arbiter != nil {
+			j.arbitrateTrial(ctx, c)
 			return
 		}
 		result, err := j.Run(ctx, class, replay.Options{Witness: c.values, KeepHandlers: true})

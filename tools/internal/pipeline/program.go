@@ -38,6 +38,8 @@ type Scope struct {
 	// HasFunctions says that a function of it could be hunted alone.
 	HasFunctions bool
 	Leaks        bool // a leak is a defect
+	// Arbiter takes the place of the usual native judgement; optional.
+	Arbiter Arbiter
 }
 
 // Runtime names the code that a program runs on. The zero value is the libc model alone.

@@ -30,6 +30,8 @@ type Replayer struct {
 	Limits  replay.Limits // optional
 	Setting replay.Setting
 	Leaks   bool // look for leaks in every run, not only in that of a leak
+	// Old replays the old version, in a comparison.
+	Old *Replayer
 
 	mu      sync.Mutex
 	scratch string
@@ -112,6 +114,9 @@ func (r *Replayer) builder(ctx context.Context, kind Build) (func() (string, err
 
 // Close removes the builds. A nil Replayer has none.
 func (r *Replayer) Close() error {
+	if r != nil {
+		defer r.Old.Close()
+	}
 	if r != nil && r.stop != nil {
 		r.stop()
 	}

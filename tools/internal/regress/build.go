@@ -138,8 +138,10 @@ func (b *buildFile) export(file string) error {
 }
 
 // addRule appends a rule, and loads its kind if the file does not yet.
-func (b *buildFile) addRule(kind, name string) *build.Rule {
-	b.load(kind)
+func (b *buildFile) addRule(kind, name string) *build.Rule { return b.addRuleOf(rulesFile, kind, name) }
+
+func (b *buildFile) addRuleOf(module, kind, name string) *build.Rule {
+	b.load(module, kind)
 	call := &build.CallExpr{X: &build.Ident{Name: kind}}
 	b.Stmt = append(b.Stmt, call)
 	r := build.NewRule(call)
@@ -147,7 +149,7 @@ func (b *buildFile) addRule(kind, name string) *build.Rule {
 	return r
 }
 
-func (b *buildFile) load(symbol string) {
+func (b *buildFile) load(module, symbol string) {
 	var ours *build.LoadStmt
 	first := 0 // after the file's opening comments, docstring and loads
 	for i, stmt := range b.Stmt {
@@ -156,7 +158,7 @@ func (b *buildFile) load(symbol string) {
 			if slices.ContainsFunc(stmt.To, func(name *build.Ident) bool { return name.Name == symbol }) {
 				return
 			}
-			if stmt.Module.Value == rulesFile {
+			if stmt.Module.Value == module {
 				ours = stmt
 			}
 		case *build.CommentBlock, *build.StringExpr:
@@ -168,7 +170,7 @@ func (b *buildFile) load(symbol string) {
 		}
 	}
 	if ours == nil {
-		ours = &build.LoadStmt{Module: &build.StringExpr{Value: rulesFile}, ForceCompact: true}
+		ours = &build.LoadStmt{Module: &build.StringExpr{Value: module}, ForceCompact: true}
 		b.Stmt = slices.Insert(b.Stmt, first, build.Expr(ours))
 	}
 	ours.From, ours.To = append(ours.From, &build.Ident{Name: symbol}), append(ours.To, &build.Ident{Name: symbol})

@@ -27,10 +27,15 @@ func (p Patterns) Given() bool { return len(p.Only)+len(p.Skip) > 0 }
 
 // One gives the name, if the patterns ask for a single function by name. Otherwise it is empty.
 func (p Patterns) One() string {
-	if len(p.Only) != 1 || len(p.Skip) > 0 || strings.Contains(p.Only[0], "*") {
+	if len(p.Only) != 1 || len(p.Skip) > 0 || isWild(p.Only[0]) {
 		return ""
 	}
 	return p.Only[0]
+}
+
+// isWild is false for a C++ overload, such as "put(char *)", where a star belongs to a type.
+func isWild(pattern string) bool {
+	return strings.Contains(pattern, "*") && !strings.Contains(pattern, "(")
 }
 
 // leftOut is the Skip of a function that Patterns.Skip matches.
@@ -70,7 +75,7 @@ func Matching(noun string, patterns, names []string) (map[string]bool, error) {
 	matched := map[string]bool{}
 	for _, pattern := range patterns {
 		var found []string
-		if strings.Contains(pattern, "*") {
+		if isWild(pattern) {
 			like := regexp.MustCompile(`(?s)(^|::)` + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?")), `\*`, ".*") + `$`)
 			found = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !like.MatchString(name) })
 		} else if at, err := Find(pattern, names); err == nil {
