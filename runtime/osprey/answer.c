@@ -1,6 +1,7 @@
 // What a hunt makes up while the program runs: the answers of operations,
 // functions and externs from outside. Notes are objects that only put something
 // in the witness, for the report to read; a replay has no use for them.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "internal.h"
@@ -98,4 +99,11 @@ osp_value osp_sym_pointer(osp_value name) {
 osp_value osp_sym_on_heap(osp_value text) {
   uint64_t size = osp_settle(text).length + 1;
   return osp_string_at(WORD(memcpy(malloc(size), osp_terminated(text), size)));
+}
+
+// Writes to stdout even under an engine, where print makes no bytes.
+osp_value osp_write_kept(osp_value text) {
+  osp_span span = osp_settle(text);
+  fwrite(span.bytes, 1, span.length, stdout);
+  return 0;
 }

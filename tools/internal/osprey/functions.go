@@ -3,6 +3,7 @@ package osprey
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"rules_hunt/tools/internal/osprey/core"
 	"rules_hunt/tools/internal/osprey/lower"
@@ -15,7 +16,7 @@ func (p *Program) Functions(opts Options) []selection.Function {
 	var rows []selection.Function
 	for _, fn := range p.userFunctions() {
 		row := selection.Function{Name: fn.Name}
-		if _, err := p.plan(fn, nil, opts.bounds()); err != nil {
+		if _, err := p.plan(fn, nil, opts); err != nil {
 			row.Skip = err.Error()
 		}
 		rows = append(rows, row)
@@ -41,7 +42,7 @@ func (p *Program) target(name string, opts Options) (lower.Target, error) {
 	if err != nil {
 		return lower.Target{}, err
 	}
-	plan, err := p.plan(fn, externs, opts.bounds())
+	plan, err := p.plan(fn, externs, opts)
 	if err != nil {
 		return lower.Target{}, &selection.Error{Name: name, Skip: err.Error()}
 	}
@@ -49,11 +50,45 @@ func (p *Program) target(name string, opts Options) (lower.Target, error) {
 }
 
 // plan says how to call fn, or why that cannot be done.
-func (p *Program) plan(fn *core.Func, externs []*core.Func, bounds shape.Bounds) (*shape.Plan, error) {
+func (p *Program) plan(fn *core.Func, externs []*core.Func, opts Options) (*shape.Plan, error) {
 	if len(fn.TypeParams) > 0 && fn.DefaultArgs == nil {
 		return nil, errors.New("its parameters have no value to build, as their types are open and int does not fit them; annotate them")
 	}
-	return shape.NewPlan(p.core, core.Instantiate(fn, fn.DefaultArgs), externs, bounds)
+	plan, err := shape.NewPlan(p.core, core.Instantiate(fn, fn.DefaultArgs), externs, opts.bounds())
+	// Two versions would each get their own function, and leave a channel as they please.
+	if err == nil && opts.Compared && slices.ContainsFunc(plan.Shapes, func(s shape.Shape) bool { return s.Kind == shape.Function || s.Kind == shape.Channel }) {
+		return nil, errors.New("it takes a function or a Channel, whose use is not compared")
+	}
+	return plan, err
+}
+
+// Signature spells the type at which a function is hunted, with all that decides its arguments'
+// objects: the parameters' names, and the declarations of the types. It is empty for an unknown name.
+func (p *Program) Signature(name string) string {
+	fn, err := p.find(name)
+	if err != nil {
+		return ""
+	}
+	ground := core.Instantiate(fn, fn.DefaultArgs)
+	var params []string
+	for _, param := range ground.Params {
+		params = append(params, param.Name+": "+core.Key(param.Type))
+	}
+	text := "(" + strings.Join(params, ", ") + ") -> " + core.Key(ground.Result)
+	plan, err := p.plan(fn, nil, Options{})
+	if err != nil {
+		return text
+	}
+	return strings.Join(append([]string{text}, plan.Declarations()...), "; ")
+}
+
+// Position says where a function is declared.
+func (p *Program) Position(name string) (file string, line int) {
+	fn, err := p.find(name)
+	if err != nil {
+		return "", 0
+	}
+	return fn.Pos.File, fn.Pos.Line
 }
 
 func namesOf(funcs []*core.Func) []string {

@@ -11,7 +11,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/pipeline"
+	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/selection"
 )
 
@@ -158,5 +161,36 @@ func TestSampledFloatsAreNeverExhausted(t *testing.T) {
 		if got := lower(t, program, osprey.Options{Fn: fn, FloatSamples: true}).Side.Incomplete; len(got) != want {
 			t.Errorf("%s: incomplete because of %q; want %d reasons", fn, got, want)
 		}
+	}
+}
+
+func TestAComparedFunctionShowsAllThatACallerCouldObserve(t *testing.T) {
+	program := check(t, `
+effect Db { put: fn(string, int) -> Unit }
+type Item = { name: string, counts: Map<string, int> }
+fn stock() = {
+    print("start")
+    perform Db.put("a", 1)
+    Item { name: "x", counts: { "b": 2, "a": 1 } }
+}
+fn price(item: Item) = 1
+fn apply(f: (int) -> int) = f(1)`)
+	opts := osprey.Options{Mode: osprey.Replay, Fn: "stock", Compared: true}
+	replayer := &pipeline.Replayer{Tools: toolsWithRuntime(t), Native: pipeline.NativeOptions{
+		Inputs: []string{write(t, "replay.ll", lower(t, program, opts).IR)}, Runtime: pipeline.OspreyRuntime,
+	}}
+	defer replayer.Close()
+	var out strings.Builder
+	if _, err := replayer.Run(t.Context(), "", replay.Options{Witness: &ktest.Test{}, Stdout: &out}); err != nil {
+		t.Fatal(err)
+	}
+	if want := "start\nperform Db.put(\"a\", 1)\n{ name: \"x\", counts: { \"a\": 1 \"b\": 2 } }\n"; out.String() != want {
+		t.Errorf("got %q, want %q", &out, want)
+	}
+	if got := program.Signature("price"); got != "(item: Item) -> int; Item = Item(name: string, counts: Map<string, int>)" {
+		t.Errorf("the signature is %s", got)
+	}
+	if got := program.Functions(opts)[2]; !strings.Contains(got.Skip, "not compared") {
+		t.Errorf("got %+v", got)
 	}
 }

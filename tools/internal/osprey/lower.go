@@ -44,6 +44,7 @@ type Options struct {
 	Schedules      int      // how many scheduling choices are symbolic
 	Switches       int      // how often a path may leave the default order of the fibers; ignored with Schedules
 	AnyExterns     []string // patterns for the externs that give any value, and are not called
+	Compared       bool     // all that a caller could observe really goes to stdout, to be held against another version
 	FloatSamples   bool     // build floats from fixed samples, for an engine without symbolic floats
 }
 
@@ -91,7 +92,8 @@ func (p *Program) LowerEach(opts Options, functions []string) ([]byte, []Side, e
 		opts.Switches = 0
 	}
 	settings := lower.Options{
-		Hunt: opts.Mode != Native, Arith: opts.Arith, Schedules: opts.Schedules, Switches: opts.Switches, CollectionSize: bounds.CollectionSize,
+		Hunt: opts.Mode != Native, Compared: opts.Compared,
+		Arith: opts.Arith, Schedules: opts.Schedules, Switches: opts.Switches, CollectionSize: bounds.CollectionSize,
 	}
 	switch {
 	case opts.Mode == Replay:

@@ -25,6 +25,9 @@ func (f *function) underLayers(count int, body func(f *function)) mir.Value {
 			continue
 		}
 		arms = append(arms, f.armInPlace(a.Request, func(f *function) mir.Value {
+			if f.opts.Compared {
+				f.printRequest(a.Request, f.Param(1))
+			}
 			if a.Result != shape.None {
 				return f.answer(&a)
 			}

@@ -45,6 +45,9 @@ func init() {
 }
 
 func (f *function) builtin(e *core.Builtin) mir.Value {
+	if value, written := f.comparedBuiltin(e); written {
+		return value
+	}
 	if e.Type.IsSized() && (e.Fn.Class == builtin.IntByDefault || e.Fn.Class == builtin.FloatByDefault) {
 		return f.sizedBuiltin(e)
 	}

@@ -115,8 +115,7 @@ func (l *lowering) callTarget(target Target) []*mir.Func {
 
 	call := l.begin(l.newFunc("helper.call", 0))
 	call.Return(call.underAnswers(fn.Unhandled, func(f *function) {
-		result := f.callWithArguments(target.Func, fn.Type())
-		f.Return(f.Runtime("osp_print", f.show(result.value, result.typ, resultStyle)))
+		f.Return(f.printResult(f.callWithArguments(target.Func, fn.Type())))
 	}))
 	l.drain()
 	return []*mir.Func{initialisers, l.openHandles(), call.Func}

@@ -30,6 +30,7 @@ type Options struct {
 	Schedules      int  // how many scheduling choices are symbolic
 	Switches       int  // how often a path may leave the fibers' default order
 	CollectionSize int
+	Compared       bool // its output will be held against that of another version
 	// Targets are where hunts start. A program that is only run has none.
 	Targets []Target
 	Main    Main

@@ -12,14 +12,18 @@ import (
 type style string
 
 const (
-	literalStyle style = "show"   // as source spells it: lists in brackets and strings in quotes
-	erasedStyle  style = "erased" // as an `any` shows it: strings bare, and lists only named
-	resultStyle  style = "result" // a hunted function's result: strings bare, and undecided parts left so
+	literalStyle  style = "show"     // as source spells it: lists in brackets and strings in quotes
+	erasedStyle   style = "erased"   // as an `any` shows it: strings bare, and lists only named
+	resultStyle   style = "result"   // a hunted function's result: strings bare, and undecided parts left so
+	comparedStyle style = "compared" // as literalStyle, but no two values look alike
 )
 
 var (
 	scalarFormatters = map[core.Kind]string{
 		core.KindInt: "osp_int_to_string", core.KindFloat: "osp_float_to_string", core.KindBool: "osp_bool_to_string",
+	}
+	shownWhole = map[core.Kind]bool{
+		core.KindInt: true, core.KindFloat: true, core.KindBool: true, core.KindString: true, core.KindData: true, core.KindList: true,
 	}
 	placeholders = map[core.Kind]string{
 		core.KindUnit: "0", core.KindList: "<list>", core.KindMap: "<map>", core.KindGpuBuffer: "<gpu>",
@@ -32,6 +36,8 @@ func (f *function) show(value mir.Value, t *core.Type, s style) mir.Value {
 		return f.Call(f.helper(string(s), core.Key(t), 1, func(f *function) mir.Value { return body(f, f.Param(0), t, s) }), value)
 	}
 	switch {
+	case s == comparedStyle && !shownWhole[t.Kind]:
+		return f.showCompared(value, t)
 	case t.Kind == core.KindString:
 		return value
 	case t.Kind == core.KindFloat && t.IsSized():
@@ -54,7 +60,7 @@ func (f *function) show(value mir.Value, t *core.Type, s style) mir.Value {
 
 // showInside renders a field or an item.
 func (f *function) showInside(value mir.Value, t *core.Type, s style) mir.Value {
-	if t.Kind == core.KindString && s == literalStyle {
+	if t.Kind == core.KindString && (s == literalStyle || s == comparedStyle) {
 		return f.Runtime("osp_string_quote", value)
 	}
 	return f.show(value, t, s)

@@ -3,6 +3,7 @@ package shape
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"rules_hunt/tools/internal/osprey/builtin"
 	"rules_hunt/tools/internal/osprey/core"
@@ -176,4 +177,25 @@ func (p *planner) assume(kind, text string) {
 	if assumption := (outcome.Assumption{Kind: kind, Text: text}); !slices.Contains(p.plan.Assumed, assumption) {
 		p.plan.Assumed = append(p.plan.Assumed, assumption)
 	}
+}
+
+// Declarations spells, sorted, the declared types of which the plan builds values.
+func (p *Plan) Declarations() []string {
+	var declarations []string
+	for _, s := range p.Shapes {
+		if s.Kind != Data || s.Type.Data.Name == "" || s.Type.IsResult() {
+			continue
+		}
+		var variants []string
+		for _, v := range s.Type.Data.Variants {
+			var fields []string
+			for _, f := range v.Fields {
+				fields = append(fields, f.Name+": "+core.Key(s.Type.FieldType(f)))
+			}
+			variants = append(variants, v.Name+"("+strings.Join(fields, ", ")+")")
+		}
+		declarations = append(declarations, core.Key(s.Type)+" = "+strings.Join(variants, " | "))
+	}
+	slices.Sort(declarations)
+	return slices.Compact(declarations)
 }
