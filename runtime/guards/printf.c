@@ -25,13 +25,13 @@ static void check_origin(const char *format) {
   if (hunt_witness_lacks_argument == NULL || is_literal(format)) {
     return;
   }
-  for (const char *at = format; (at = strchr(at, '%')) != NULL && *letter_of(at) != '\0';) {
+  for (const char *at = format; (at = strchr(at, '%')) != NULL;) {
     const char *letter = letter_of(at);
     if (hunt_witness_lacks_argument(*letter) ||
         (memchr(at, '*', (size_t)(letter - at)) != NULL && hunt_witness_lacks_argument('*'))) {
       hunt_fail("memory", "a format from the input asks for an argument that is not passed");
     }
-    at = letter + 1;
+    at = letter + (*letter != '\0');
   }
 }
 

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "../libc/model.h"
 #include "guards.h"
 
 #undef fread_unlocked
@@ -51,19 +52,18 @@ GUARD void perror(const char *prefix) {
   REAL(perror)(prefix);
 }
 
-// glibc measures the whole text before it scans any.
-int __isoc99_vsscanf(const char *text, const char *format, va_list arguments) {
-  check_string(text);
-  return INTERCEPTED(__isoc99_vsscanf)(text, format, arguments);
-}
+// glibc measures the whole text before it scans any. Its headers choose between two names.
+#define SCAN_GUARDS(prefix)                                                                        \
+  int prefix##vsscanf(const char *text, const char *format, va_list arguments) {                   \
+    check_string(text);                                                                            \
+    return INTERCEPTED(prefix##vsscanf)(text, format, arguments);                                  \
+  }                                                                                                \
+  int prefix##sscanf(const char *text, const char *format, ...) {                                  \
+    FORWARD(format, prefix##vsscanf, text, format);                                                \
+  }
 
-int __isoc99_sscanf(const char *text, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  int count = __isoc99_vsscanf(text, format, arguments);
-  va_end(arguments);
-  return count;
-}
+SCAN_GUARDS()
+SCAN_GUARDS(__isoc99_)
 
 // A FILE is a heap block, so its use after fclose is a use after free.
 #define STREAM_GUARD(linkage, definition, type, name, parameters, ...)                             \

@@ -52,6 +52,7 @@ unsigned klee_is_symbolic(uintptr_t value) { return (void)value, 0; }
 void klee_prefer_cex(void *address, uintptr_t condition) { (void)address, (void)condition; }
 void klee_print_expr(const char *message, ...) { (void)message; }
 void hunt_note_assumption(const char *kind, const char *text) { (void)kind, (void)text; }
+void hunt_postpone(void) {}
 void klee_warning(const char *message) { (void)message; }
 void klee_warning_once(const char *message) { (void)message; }
 int32_t klee_get_value_i32(int32_t value) { return value; }

@@ -45,6 +45,7 @@ struct tm *gmtime_r(const time_t *instant, struct tm *result) {
 }
 
 struct tm *localtime_r(const time_t *instant, struct tm *result) {
+  ASSUMED("time-zone", "the time zone is UTC");
   if (gmtime_r(instant, result) == NULL) {
     return NULL;
   }

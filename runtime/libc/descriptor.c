@@ -1,23 +1,30 @@
-// Open files and the POSIX calls on their descriptors.
+// The table of open files.
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "model.h"
 
-enum { DESCRIPTORS = 128, PAGE_SIZE = 4096 };
+enum { DESCRIPTORS = 128 };
+
+// What F_SETFL can change, and what the kernel adds to every file's flags.
+enum { SETTABLE_FLAGS = O_APPEND | O_NONBLOCK, LARGE_FILE = 0100000 };
+
+typedef struct {
+  hunt_cursor *cursor;
+  int closes_on_exec;
+} slot;
 
 static hunt_cursor standard_input = {.flags = O_RDONLY};
 static hunt_cursor standard_output = {.flags = O_WRONLY};
-static hunt_cursor *descriptors[DESCRIPTORS] = {&standard_input, &standard_output,
-                                                &standard_output};
+static slot slots[DESCRIPTORS] = {
+    {.cursor = &standard_input}, {.cursor = &standard_output}, {.cursor = &standard_output}};
 
 hunt_cursor *hunt_stdin(void) {
   if (standard_input.file == NULL) {
-    hunt_file *file = standard_input.file = hunt_private(sizeof *file);
+    hunt_file *file = standard_input.file = hunt_file_new(HUNT_REGULAR);
+    file->label = "stdin";
     file->bound = hunt_input_bytes;
     file->bytes = hunt_private(file->bound);
     file->length = hunt_stream("stdin", file->bytes);
@@ -29,15 +36,12 @@ hunt_cursor *hunt_stdin(void) {
   return &standard_input;
 }
 
-static int fail(int error) {
-  errno = error;
-  return -1;
-}
+int hunt_is_stdin(const hunt_file *file) { return file != NULL && file == standard_input.file; }
 
-static int install(hunt_cursor *cursor) {
-  for (int descriptor = 0; descriptor < DESCRIPTORS; descriptor++) {
-    if (descriptors[descriptor] == NULL) {
-      descriptors[descriptor] = cursor;
+static int install(hunt_cursor *cursor, int lowest, int closes_on_exec) {
+  for (int descriptor = lowest; descriptor < DESCRIPTORS; descriptor++) {
+    if (slots[descriptor].cursor == NULL) {
+      slots[descriptor] = (slot){cursor, closes_on_exec};
       return descriptor;
     }
   }
@@ -51,262 +55,159 @@ int hunt_descriptor_open(hunt_file *file, int flags) {
   hunt_cursor *cursor = hunt_private(sizeof *cursor);
   cursor->file = file;
   cursor->flags = flags;
-  return install(cursor);
+  return install(cursor, 0, (flags & O_CLOEXEC) != 0);
 }
 
-static hunt_cursor **slot_of(int descriptor) {
-  hunt_cursor **slot = NULL;
+static slot *slot_of(int descriptor) {
+  slot *found = NULL;
   if ((unsigned)descriptor < DESCRIPTORS) {
-    slot = &descriptors[hunt_concrete((unsigned)descriptor, DESCRIPTORS)];
+    found = &slots[hunt_concrete((unsigned)descriptor, DESCRIPTORS)];
   }
-  if (slot == NULL || *slot == NULL) {
+  if (found == NULL || found->cursor == NULL) {
     errno = EBADF;
     return NULL;
   }
-  return slot;
-}
-
-static void make_contents(hunt_file *file) {
-  if (file->fill != NULL) {
-    file->fill(file);
-    file->fill = NULL;
-    file->bytes = memcpy(hunt_private(file->bound), file->bytes, file->bound);
-  }
+  return found;
 }
 
 hunt_cursor *hunt_descriptor(int descriptor) {
-  hunt_cursor **slot = slot_of(descriptor);
-  if (slot == NULL) {
+  const slot *found = slot_of(descriptor);
+  return found == NULL ? NULL : found->cursor == &standard_input ? hunt_stdin() : found->cursor;
+}
+
+hunt_cursor *hunt_descriptor_unless(int descriptor, int wrong_mode) {
+  hunt_cursor *cursor = hunt_descriptor(descriptor);
+  if (cursor == NULL || (cursor->flags & O_ACCMODE) == wrong_mode) {
+    errno = EBADF;
     return NULL;
   }
-  hunt_cursor *cursor = *slot == &standard_input ? hunt_stdin() : *slot;
   if (cursor->file != NULL) {
-    make_contents(cursor->file);
+    if (cursor->file->fill != NULL) {
+      hunt_file_size(cursor->file);
+    }
     cursor->position = hunt_concrete(cursor->position, UINT64_MAX);
   }
   return cursor;
 }
 
-uint64_t hunt_file_size(hunt_file *file) {
-  make_contents(file);
-  return file->length = hunt_concrete(file->length, file->bound + 1);
+static int open_path(const char *path, int flags, mode_t mode) {
+  if (flags & (O_DIRECTORY | O_PATH)) {
+    hunt_unmodelled("open with O_DIRECTORY, O_PATH or O_TMPFILE");
+  }
+  hunt_file *file = hunt_file_open(path, flags);
+  if (file != NULL && file->is_made && file->opens <= 1 && (flags & O_CREAT)) {
+    file->mode = mode;
+  }
+  return hunt_descriptor_open(file, flags);
 }
 
-// Forks on the file's length only when the read comes up short.
-size_t hunt_cursor_read(hunt_cursor *cursor, void *buffer, size_t size) {
-  hunt_file *file = cursor->file;
-  uint64_t start = cursor->position, room = excess(file->bound, start);
-  if (size == 0) {
-    return 0;
-  }
-  if (size > room || start + size > file->length) {
-    if (file->is_endless) {
-      hunt_unmodelled("a long read from a random device");
-    }
-    if (room == 0 || start >= file->length) {
-      return 0;
-    }
-    size = hunt_file_size(file) - start;
-  }
-  size = hunt_concrete(size, room + 1);
-  memcpy(buffer, file->bytes + start, size);
-  cursor->position += size;
-  return size;
-}
+// Only a call that may create the file passes a mode.
+#define OPEN(path, flags)                                                                          \
+  va_list arguments;                                                                               \
+  va_start(arguments, flags);                                                                      \
+  mode_t mode = flags & O_CREAT ? va_arg(arguments, mode_t) : 0;                                   \
+  va_end(arguments);                                                                               \
+  return open_path(path, flags, mode)
 
-// Reads both ends rather than each byte, so a symbolic size does not fork.
-static void check_readable(const volatile uint8_t *bytes, size_t size) {
-  if (!symbolic(size) && !symbolic(bytes)) {
-    if (size > 0) {
-      klee_check_memory_access((const void *)bytes, size);
-    }
-  } else if (size > 0) {
-    (void)bytes[0];
-    (void)bytes[size - 1];
-  }
-}
-
-size_t hunt_cursor_write(hunt_cursor *cursor, const void *buffer, size_t size) {
-  hunt_file *file = cursor->file;
-  check_readable(buffer, size);
-  if (file == NULL || size == 0) {
-    return size;
-  }
-  size = hunt_concrete_size(size, "a file write of symbolic size");
-  uint64_t length = hunt_file_size(file);
-  uint64_t start = cursor->flags & O_APPEND ? length : cursor->position, end = start + size;
-  if (end > file->bound) {
-    file->bound = end + length;
-    file->bytes = memcpy(hunt_private(file->bound), file->bytes, length);
-  }
-  if (start > length) {
-    memset(file->bytes + length, 0, start - length);
-  }
-  memcpy(file->bytes + start, buffer, size);
-  file->length = end > length ? end : length;
-  cursor->position = end;
-  return size;
-}
-
-static int open_path(const char *path, int flags) {
-  return hunt_descriptor_open(hunt_file_open(path, flags), flags);
-}
-
-int open(const char *path, int flags, ...) { return open_path(path, flags); }
-int open64(const char *path, int flags, ...) { return open_path(path, flags); }
-int __open_2(const char *path, int flags) { return open_path(path, flags); }
-int __open64_2(const char *path, int flags) { return open_path(path, flags); }
+int open(const char *path, int flags, ...) { OPEN(path, flags); }
+int open64(const char *path, int flags, ...) { OPEN(path, flags); }
+int __open_2(const char *path, int flags) { return open_path(path, flags, 0); }
+int __open64_2(const char *path, int flags) { return open_path(path, flags, 0); }
 
 int openat(int directory, const char *path, int flags, ...) {
   if (directory != AT_FDCWD) {
     hunt_unmodelled("openat");
   }
-  return open_path(path, flags);
+  OPEN(path, flags);
 }
 
 int creat(const char *path, mode_t mode) {
-  (void)mode;
-  return open_path(path, O_WRONLY | O_CREAT | O_TRUNC);
+  return open_path(path, O_WRONLY | O_CREAT | O_TRUNC, mode);
 }
 
 int close(int descriptor) {
-  hunt_cursor **slot = slot_of(descriptor);
-  if (slot == NULL) {
+  slot *found = slot_of(descriptor);
+  if (found == NULL) {
     return -1;
   }
-  *slot = NULL;
+  found->cursor = NULL;
   return 0;
 }
 
 int dup(int descriptor) {
-  hunt_cursor **slot = slot_of(descriptor);
-  return slot == NULL ? -1 : install(*slot);
+  const slot *found = slot_of(descriptor);
+  return found == NULL ? -1 : install(found->cursor, 0, 0);
 }
 
 int dup2(int descriptor, int copy) {
-  hunt_cursor **slot = slot_of(descriptor);
-  if (slot == NULL || copy < 0) {
-    return fail(EBADF);
+  const slot *found = slot_of(descriptor);
+  if (found == NULL || copy < 0) {
+    return hunt_error(EBADF);
   }
   if (copy >= DESCRIPTORS) {
     hunt_unmodelled("more than 128 open files");
   }
-  descriptors[hunt_concrete((unsigned)copy, DESCRIPTORS)] = *slot;
+  if (copy != descriptor) {
+    slots[hunt_concrete((unsigned)copy, DESCRIPTORS)] = (slot){found->cursor, 0};
+  }
   return copy;
 }
 
-ssize_t read(int descriptor, void *buffer, size_t size) {
-  hunt_cursor *cursor = hunt_descriptor(descriptor);
-  if (cursor == NULL || (cursor->flags & O_ACCMODE) == O_WRONLY) {
-    return fail(EBADF);
+static int output_is_terminal(void) {
+  static int is_decided, is_terminal;
+  if (!hunt_explores_environment) {
+    ASSUMED("terminal", "there is no terminal");
+  } else if (!is_decided) {
+    is_decided = 1;
+    is_terminal = hunt_unlikely(HUNT_OUTPUT_TERMINAL);
   }
-  return (ssize_t)hunt_cursor_read(cursor, buffer, size);
-}
-
-ssize_t write(int descriptor, const void *buffer, size_t size) {
-  hunt_cursor *cursor = hunt_descriptor(descriptor);
-  if (cursor == NULL || (cursor->flags & O_ACCMODE) == O_RDONLY) {
-    return fail(EBADF);
-  }
-  return (ssize_t)hunt_cursor_write(cursor, buffer, size);
-}
-
-ssize_t writev(int descriptor, const struct iovec *parts, int count) {
-  size_t total = 0;
-  for (int i = 0; i < count; i++) {
-    if (write(descriptor, parts[i].iov_base, parts[i].iov_len) < 0) {
-      return -1;
-    }
-    total += parts[i].iov_len;
-  }
-  return (ssize_t)total;
-}
-
-off_t lseek(int descriptor, off_t offset, int origin) {
-  hunt_cursor *cursor = hunt_descriptor(descriptor);
-  if (cursor == NULL || cursor->file == NULL) {
-    return fail(cursor == NULL ? EBADF : ESPIPE);
-  }
-  if (origin != SEEK_SET && origin != SEEK_CUR && origin != SEEK_END) {
-    return fail(EINVAL);
-  }
-  uint64_t position = (uint64_t)offset + (origin == SEEK_SET   ? 0
-                                          : origin == SEEK_CUR ? cursor->position
-                                                               : hunt_file_size(cursor->file));
-  if ((int64_t)position < 0) {
-    return fail(EINVAL);
-  }
-  cursor->position = hunt_concrete_size(position, "a seek to a distant symbolic offset");
-  return (off_t)cursor->position;
-}
-
-ssize_t pread(int descriptor, void *buffer, size_t size, off_t offset) {
-  off_t before = lseek(descriptor, 0, SEEK_CUR);
-  if (before < 0 || lseek(descriptor, offset, SEEK_SET) < 0) {
-    return -1;
-  }
-  ssize_t count = read(descriptor, buffer, size);
-  lseek(descriptor, before, SEEK_SET);
-  return count;
+  return is_terminal;
 }
 
 int isatty(int descriptor) {
-  if (slot_of(descriptor) != NULL) {
-    errno = ENOTTY;
+  const slot *found = slot_of(descriptor);
+  if (found == NULL) {
+    return 0;
   }
-  return 0;
+  errno = ENOTTY;
+  if (found->cursor == &standard_input) {
+    return !hunt_stdin_is_file() && forked(hunt_stdin_kind() == HUNT_STDIN_TERMINAL);
+  }
+  return found->cursor == &standard_output && output_is_terminal();
 }
 
-int fsync(int descriptor) { return slot_of(descriptor) == NULL ? -1 : 0; }
+int fsync(int descriptor) {
+  const hunt_cursor *cursor = hunt_descriptor(descriptor);
+  return cursor == NULL ? -1 : hunt_can_seek(cursor) ? 0 : hunt_error(EINVAL);
+}
 
-int fcntl(int descriptor, int command, ...) {
-  hunt_cursor **slot = slot_of(descriptor);
-  if (slot == NULL) {
-    return -1;
-  }
-  if (command != F_GETFL && command != F_SETFL && command != F_GETFD && command != F_SETFD) {
+int fdatasync(int descriptor) { return fsync(descriptor); }
+
+static int control(slot *found, int command, va_list arguments) {
+  int *flags = &found->cursor->flags;
+  switch (command) {
+  case F_GETFD:
+    return found->closes_on_exec;
+  case F_SETFD:
+    found->closes_on_exec = va_arg(arguments, int) & FD_CLOEXEC;
+    return 0;
+  case F_GETFL:
+    return (*flags & (O_ACCMODE | SETTABLE_FLAGS)) | (found->cursor->file != NULL ? LARGE_FILE : 0);
+  case F_SETFL:
+    *flags = (*flags & ~SETTABLE_FLAGS) | (va_arg(arguments, int) & SETTABLE_FLAGS);
+    if (*flags & O_NONBLOCK) {
+      ASSUMED("non-blocking", "no read or write fails with EAGAIN");
+    }
+    return 0;
+  default:
     hunt_unmodelled("fcntl");
   }
-  return command == F_GETFL ? (*slot)->flags : 0;
 }
 
-// A mapping is a private copy, padded with zeros to whole pages.
-void *mmap(void *address, size_t size, int protection, int flags, int descriptor, off_t offset) {
-  (void)address;
-  int shares_writes = (flags & MAP_SHARED) && (protection & PROT_WRITE);
-  if ((flags & MAP_FIXED) || (shares_writes && !(flags & MAP_ANONYMOUS))) {
-    hunt_unmodelled("mmap with MAP_FIXED, or of a shared writable file");
+int fcntl(int descriptor, int command, ...) {
+  slot *found = slot_of(descriptor);
+  if (found == NULL) {
+    return -1;
   }
-  if (size == 0 || offset % PAGE_SIZE != 0) {
-    errno = EINVAL;
-    return MAP_FAILED;
-  }
-  size =
-      hunt_concrete_size((size + PAGE_SIZE - 1) / PAGE_SIZE, "mmap of symbolic size") * PAGE_SIZE;
-  void *mapping = hunt_private(size);
-  return (flags & MAP_ANONYMOUS) || pread(descriptor, mapping, size, offset) >= 0 ? mapping
-                                                                                  : MAP_FAILED;
-}
-
-int munmap(void *address, size_t size) {
-  (void)address, (void)size;
-  return 0;
-}
-
-int madvise(void *address, size_t size, int advice) {
-  (void)address, (void)size, (void)advice;
-  return 0;
-}
-
-off64_t lseek64(int descriptor, off64_t offset, int origin) {
-  return lseek(descriptor, offset, origin);
-}
-
-ssize_t pread64(int descriptor, void *buffer, size_t size, off64_t offset) {
-  return pread(descriptor, buffer, size, offset);
-}
-
-void *mmap64(void *address, size_t size, int protection, int flags, int descriptor,
-             off64_t offset) {
-  return mmap(address, size, protection, flags, descriptor, offset);
+  FORWARD(command, control, found, command);
 }

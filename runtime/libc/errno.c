@@ -9,6 +9,11 @@ int *__errno_location(void) {
   return &error;
 }
 
+int hunt_error(int error) {
+  errno = error;
+  return -1;
+}
+
 static const char *const messages[] = {
     [0] = "Success",
     [EPERM] = "Operation not permitted",
@@ -62,6 +67,9 @@ char *strerror(int error) {
       (unsigned)error < count ? messages[hunt_concrete((unsigned)error, count)] : NULL;
   if (known != NULL) {
     return (char *)known;
+  }
+  if (between((unsigned)error, 1, EHWPOISON)) {
+    ASSUMED("strerror", "the message of a rare error is \"Unknown error N\"");
   }
   snprintf(unknown, sizeof unknown, "Unknown error %d", error);
   return unknown;

@@ -119,6 +119,7 @@ int getopt_long(int count, char *const *arguments, const char *letters,
                 const struct option *options, int *index) {
   char mode = *letters == '+' || *letters == '-' ? *letters++ : '\0';
   command_line line = {count, (char **)arguments, letters, *letters == ':' ? ':' : '?'};
+  ASSUMED("getopt", "POSIXLY_CORRECT is not set");
   optarg = NULL;
   if (optind < operands_end) { // the program starts again
     optind = operands_start = operands_end = optind == 0 ? 1 : optind;

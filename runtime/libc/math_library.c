@@ -7,6 +7,7 @@
 
 // No solver follows a series, so a symbolic argument is sampled.
 static double argument(double x, const char *function) {
+  ASSUMED("math", "exp, log, pow, sin and their kin round as musl's do");
   uint64_t bits = bits_of(x);
   return symbolic(bits)
              ? double_of(hunt_sample(bits, hunt_joined(function, " of a symbolic value")))

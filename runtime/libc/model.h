@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include "branchless.h"
+#include "files.h"
 #include "include/hunt.h"
 
 // The body of a variadic function that passes what follows `last` on as a va_list.
@@ -18,6 +19,36 @@
   int result = function(__VA_ARGS__, arguments);                                                   \
   va_end(arguments);                                                                               \
   return result
+
+// Names something fixed that the path depends on, the first time it gets here.
+#define ASSUMED(kind, text)                                                                        \
+  do {                                                                                             \
+    static char is_noted;                                                                          \
+    if (!is_noted) {                                                                               \
+      is_noted = 1;                                                                                \
+      hunt_note_assumption(kind, text);                                                            \
+    }                                                                                              \
+  } while (0)
+
+#define HUNT_NO_SIGNALS "no signal arrives but those that the program raises"
+
+// Whether variables, failed calls and the kind of stdin are explored, as for a
+// main. If not they are the given ones, as for a fuzz target.
+extern int hunt_explores_environment;
+
+// Forks on a condition that seldom holds. The side where it does waits for the
+// others, and is dropped if its path has already had HUNT_UNLIKELY_ANSWERS.
+int hunt_rarely(uint64_t condition);
+
+// hunt_rarely on a fresh one-byte object. A name may be asked again.
+int hunt_unlikely(const char *name);
+
+// Lets the other paths go first. Only the built-in engine does.
+void hunt_postpone(void);
+
+// Makes a heap block end after `size` bytes, at most as many as it was made with.
+// Does not fork. Only the built-in engine does.
+void hunt_narrow_block(void *block, size_t size);
 
 // Zeroed memory of the model's own. It stays reachable and does not come from
 // malloc, so that neither a leak check nor an allocation policy sees it.
@@ -52,44 +83,6 @@ const char *hunt_numbered(char name[HUNT_NAME_SIZE], const char *prefix, uint64_
 
 // Fills a buffer from the next object entropy.N.
 void hunt_entropy(void *buffer, size_t size);
-
-// The contents of a file or of stdin. `length` may be symbolic, and is at most
-// `bound`, the size of `bytes`.
-typedef struct hunt_file {
-  uint8_t *bytes;
-  uint64_t bound;
-  uint64_t length;
-  // When set, makes the contents from `source` on first use.
-  void (*fill)(struct hunt_file *file);
-  uint64_t source;
-  int is_endless; // a device: its end is a limit of the model
-} hunt_file;
-
-// An open file. Only Osprey's input() leaves `position` symbolic.
-typedef struct hunt_cursor {
-  hunt_file *file; // NULL where output is checked, then dropped
-  uint64_t position;
-  int flags; // as given to open
-  // When set, moves the position past an earlier read before the next one.
-  void (*catch_up)(struct hunt_cursor *cursor);
-} hunt_cursor;
-
-// The cursor of stdin, caught up.
-hunt_cursor *hunt_stdin(void);
-
-// Finds or creates a file as open does, or sets errno and returns NULL.
-hunt_file *hunt_file_open(const char *path, int flags);
-
-// Gives a file the lowest free descriptor. Returns -1 for NULL.
-int hunt_descriptor_open(hunt_file *file, int flags);
-
-// The cursor of a descriptor, ready for use, or NULL with errno set.
-hunt_cursor *hunt_descriptor(int descriptor);
-
-// The bytes read and the size of a file are constants.
-size_t hunt_cursor_read(hunt_cursor *cursor, void *buffer, size_t size);
-size_t hunt_cursor_write(hunt_cursor *cursor, const void *buffer, size_t size);
-uint64_t hunt_file_size(hunt_file *file);
 
 // Whether what is written to a stream is never read back.
 int hunt_drops_output(FILE *file);

@@ -159,17 +159,18 @@ static void format_pointer(format_sink *sink, format_spec spec, const void *poin
 typedef struct {
   const char *text, *at;
   va_list first, arguments;
-  char asked_by_input; // the letter that takes the next argument, if it is input
+  int is_from_input; // this conversion is
+  char letter;       // the one that takes the next argument
 } format_cursor;
 
 // A replay cannot see that an argument is missing. So the witness gets a mark for
 // each one that the input asks for, which becomes 1 once the argument is read.
 static const uint8_t *mark_argument(const format_cursor *format) {
-  if (format->asked_by_input == '\0') {
+  if (!format->is_from_input) {
     return NULL;
   }
   uint8_t *mark = hunt_private(1);
-  klee_make_symbolic(mark, 1, hunt_joined(HUNT_FORMAT_MARK, (char[2]){format->asked_by_input}));
+  klee_make_symbolic(mark, 1, hunt_joined(HUNT_FORMAT_MARK, (char[2]){format->letter}));
   prefer(mark, *mark == 0);
   return mark;
 }
@@ -201,7 +202,7 @@ static void seek(format_cursor *format, uint64_t number) {
 
 static int64_t read_count(format_cursor *format) {
   if (accept(format, '*')) {
-    format->asked_by_input = symbolic(format->at[-1]) ? '*' : '\0';
+    format->letter = '*';
     seek(format, hunt_argument_number(&format->at));
     return NEXT_ARGUMENT(format, int);
   }
@@ -274,16 +275,19 @@ static uint64_t next_integer(format_cursor *format, int size, int is_signed) {
 
 static void convert(format_sink *sink, format_cursor *format) {
   const char *start = format->at - 1;
+  format->is_from_input = symbolic(*format->at);
   uint64_t number = hunt_argument_number(&format->at);
   format_spec spec = read_spec(format);
   seek(format, number);
   int size = read_size(format);
+  format->is_from_input |= symbolic(*format->at);
   char c = spec.conversion = (char)hunt_concrete((uint8_t)*format->at, 256);
   if (c == '\0') {
     sink->failed = 1;
     return;
   }
-  format->asked_by_input = symbolic(*format->at++) ? c : '\0';
+  format->at++;
+  format->letter = c;
   if (strchr("diuoxX", c) != NULL) {
     format_integer(sink, spec, next_integer(format, size, c == 'd' || c == 'i'));
   } else if (c == 's' && size != 8) {

@@ -46,6 +46,7 @@ static void sort_all(sorter how, void *items, size_t count) {
   count = hunt_concrete_size(count, "qsort of a symbolic count");
   how.size = hunt_concrete_size(how.size, "qsort of a symbolic size");
   if (count > 1) {
+    ASSUMED("qsort", "qsort is a merge sort, which keeps equal items in their order");
     (void)((volatile char *)items)[count * how.size - 1];
     how.scratch = hunt_private(count * how.size);
     sort(&how, items, count);

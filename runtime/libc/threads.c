@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <string.h>
 
 #include "model.h"
@@ -23,7 +24,13 @@ int pthread_mutex_init(pthread_mutex_t *mutex, const pthread_mutexattr_t *attrib
   return 0;
 }
 
+// glibc marks a destroyed mutex with this kind.
+enum { DESTROYED = -1 };
+
 int pthread_mutex_trylock(pthread_mutex_t *mutex) {
+  if (mutex->__data.__kind == DESTROYED) {
+    return EINVAL;
+  }
   if (mutex->__data.__count > 0 && mutex->__data.__kind != PTHREAD_MUTEX_RECURSIVE) {
     return EBUSY;
   }
@@ -32,8 +39,9 @@ int pthread_mutex_trylock(pthread_mutex_t *mutex) {
 }
 
 int pthread_mutex_lock(pthread_mutex_t *mutex) {
-  if (pthread_mutex_trylock(mutex) == 0) {
-    return 0;
+  int error = pthread_mutex_trylock(mutex);
+  if (error != EBUSY) {
+    return error;
   }
   if (mutex->__data.__kind != PTHREAD_MUTEX_ERRORCHECK) {
     hunt_fail("hang", "deadlock: the thread locks a mutex that it holds");
@@ -42,6 +50,9 @@ int pthread_mutex_lock(pthread_mutex_t *mutex) {
 }
 
 int pthread_mutex_unlock(pthread_mutex_t *mutex) {
+  if (mutex->__data.__kind == DESTROYED) {
+    return EINVAL;
+  }
   if (mutex->__data.__count == 0) {
     return mutex->__data.__kind == PTHREAD_MUTEX_NORMAL ? 0 : EPERM;
   }
@@ -49,23 +60,106 @@ int pthread_mutex_unlock(pthread_mutex_t *mutex) {
   return 0;
 }
 
-int pthread_mutex_destroy(pthread_mutex_t *mutex) { return mutex->__data.__count > 0 ? EBUSY : 0; }
+int pthread_mutex_destroy(pthread_mutex_t *mutex) {
+  if (mutex->__data.__count > 0) {
+    return EBUSY;
+  }
+  mutex->__data.__kind = DESTROYED;
+  return 0;
+}
 
-int pthread_rwlock_init(pthread_rwlock_t *lock, const pthread_rwlockattr_t *attribute) { return 0; }
-int pthread_rwlock_rdlock(pthread_rwlock_t *lock) { return 0; }
-int pthread_rwlock_wrlock(pthread_rwlock_t *lock) { return 0; }
-int pthread_rwlock_unlock(pthread_rwlock_t *lock) { return 0; }
+int pthread_rwlock_init(pthread_rwlock_t *lock, const pthread_rwlockattr_t *attribute) {
+  memset(lock, 0, sizeof *lock);
+  return 0;
+}
+
+int pthread_rwlock_tryrdlock(pthread_rwlock_t *lock) {
+  if (lock->__data.__writers > 0) {
+    return EBUSY;
+  }
+  lock->__data.__readers++;
+  return 0;
+}
+
+int pthread_rwlock_trywrlock(pthread_rwlock_t *lock) {
+  if (lock->__data.__writers > 0 || lock->__data.__readers > 0) {
+    return EBUSY;
+  }
+  lock->__data.__writers = 1;
+  return 0;
+}
+
+int pthread_rwlock_rdlock(pthread_rwlock_t *lock) {
+  return pthread_rwlock_tryrdlock(lock) == 0 ? 0 : EDEADLK;
+}
+
+int pthread_rwlock_wrlock(pthread_rwlock_t *lock) {
+  if (lock->__data.__readers > 0) {
+    hunt_fail("hang", "deadlock: the thread asks to write under its own read lock");
+  }
+  return pthread_rwlock_trywrlock(lock) == 0 ? 0 : EDEADLK;
+}
+
+int pthread_rwlock_unlock(pthread_rwlock_t *lock) {
+  if (lock->__data.__writers > 0) {
+    lock->__data.__writers = 0;
+  } else if (lock->__data.__readers > 0) {
+    lock->__data.__readers--;
+  } else {
+    hunt_unmodelled("pthread_rwlock_unlock of a lock that is not held");
+  }
+  return 0;
+}
+
 int pthread_rwlock_destroy(pthread_rwlock_t *lock) { return 0; }
+
+int pthread_spin_unlock(pthread_spinlock_t *lock) { return *lock = 1, 0; }
+int pthread_spin_init(pthread_spinlock_t *lock, int is_shared) { return pthread_spin_unlock(lock); }
+int pthread_spin_destroy(pthread_spinlock_t *lock) { return 0; }
+int pthread_spin_trylock(pthread_spinlock_t *lock) { return *lock == 1 ? *lock = 0 : EBUSY; }
+
+int pthread_spin_lock(pthread_spinlock_t *lock) {
+  if (pthread_spin_trylock(lock) != 0) {
+    hunt_fail("hang", "deadlock: the thread spins on a lock that is held");
+  }
+  return 0;
+}
+
+// A semaphore's first word holds its value here.
+int sem_init(sem_t *semaphore, int is_shared, unsigned value) { return semaphore->__align = value, 0; }
+int sem_destroy(sem_t *semaphore) { return 0; }
+int sem_post(sem_t *semaphore) { return semaphore->__align++, 0; }
+int sem_getvalue(sem_t *semaphore, int *value) { return *value = (int)semaphore->__align, 0; }
+
+int sem_trywait(sem_t *semaphore) {
+  return semaphore->__align > 0 ? (semaphore->__align--, 0) : hunt_error(EAGAIN);
+}
+
+int sem_wait(sem_t *semaphore) {
+  if (sem_trywait(semaphore) != 0) {
+    hunt_fail("hang", "deadlock: the only thread waits for a semaphore");
+  }
+  return 0;
+}
 
 int pthread_cond_init(pthread_cond_t *condition, const pthread_condattr_t *attribute) { return 0; }
 int pthread_cond_signal(pthread_cond_t *condition) { return 0; }
 int pthread_cond_broadcast(pthread_cond_t *condition) { return 0; }
 int pthread_cond_destroy(pthread_cond_t *condition) { return 0; }
 
+int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex) {
+  hunt_fail("hang", "deadlock: the only thread waits for a condition");
+}
+
 int pthread_once(pthread_once_t *done, void (*initialise)(void)) {
+  enum { RUNNING = PTHREAD_ONCE_INIT + 1, DONE };
+  if (*done == RUNNING) {
+    hunt_fail("hang", "deadlock: pthread_once is called from its own function");
+  }
   if (*done == PTHREAD_ONCE_INIT) {
-    *done = !PTHREAD_ONCE_INIT;
+    *done = RUNNING;
     initialise();
+    *done = DONE;
   }
   return 0;
 }

@@ -96,8 +96,8 @@ func TestFidelity(t *testing.T) {
 	if u.read("t.c") != checkedRead {
 		t.Error("the fault changed the user's file")
 	}
-	// A reachable block is a leak to us and not to LeakSanitizer.
-	u.hunt(exitFault, "fidelity", "cache.c", "--corpus", "corpus").says("2 agree, 1 disagree", "corpus/1: native fail", "original pass")
+	// Under --leaks a reachable block is a leak to us and not to LeakSanitizer.
+	u.hunt(exitFault, "fidelity", "cache.c", "--leaks", "--corpus", "corpus").says("2 agree, 1 disagree", "corpus/1: native fail", "original pass")
 }
 
 func TestFuzzRefusals(t *testing.T) {

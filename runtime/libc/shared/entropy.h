@@ -20,6 +20,7 @@ void hunt_entropy(void *buffer, size_t size) {
 
 ssize_t getrandom(void *buffer, size_t size, unsigned flags) {
   (void)flags;
+  ASSUMED("entropy", "getrandom fills the whole buffer");
   hunt_entropy(buffer, size);
   return (ssize_t)size;
 }

@@ -85,4 +85,36 @@ uint64_t hunt_concrete(uint64_t value, uint64_t count) {
   return low;
 }
 
+static unsigned unlikely_answers;
+
+static int has_had_enough(void) {
+  if (unlikely_answers < HUNT_UNLIKELY_ANSWERS) {
+    return 0;
+  }
+  ASSUMED("unlikely-answers", "at most 3 unlikely answers, such as a failed call or a set "
+                              "variable, happen on one path");
+  return 1;
+}
+
+int hunt_rarely(uint64_t condition) {
+  if (!forked(condition)) {
+    return 0;
+  }
+  if (has_had_enough()) {
+    klee_silent_exit(0);
+  }
+  unlikely_answers++;
+  hunt_postpone();
+  return 1;
+}
+
+int hunt_unlikely(const char *name) {
+  if (has_had_enough()) {
+    return 0;
+  }
+  uint8_t answer;
+  klee_make_symbolic(&answer, sizeof answer, name);
+  return hunt_rarely(answer != 0);
+}
+
 void hunt_unmodelled(const char *what) { hunt_fail("unmodelled", what); }

@@ -74,8 +74,9 @@ func (o *Original) Run(ctx context.Context, inputs ...[]byte) (Verdict, error) {
 			run.Args = append(run.Args, name)
 		}
 	case channel == fuzzimport.Argument:
-		argument, _, _ := strings.Cut(string(inputs[0]), "\x00")
-		run.Args = []string{argument}
+		for _, argument := range o.plan.Arguments(inputs[0]) {
+			run.Args = append(run.Args, string(argument))
+		}
 	default:
 		run.Witness.AddStream("stdin", "stdin"+ktest.LengthSuffix, inputs[0], len(inputs[0]))
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // Version changes when the same command writes a different driver.
-const Version = 1
+const Version = 2
 
 // ShimName is the file that a driver includes from its own folder.
 const ShimName = "hunt_fuzz_shim.h"
@@ -33,6 +33,12 @@ var driverText string
 
 var driverTemplate = template.Must(template.New("driver").Funcs(template.FuncMap{
 	"symbol": func(value string) string { return strings.ToUpper(strings.ReplaceAll(value, "-", "_")) },
+	"bit": func(set bool) int {
+		if set {
+			return 1
+		}
+		return 0
+	},
 }).Parse(driverText))
 
 // hookBodies define a library's allocator as the C library's. They take its name and a prefix.

@@ -52,6 +52,7 @@ type Options struct {
 	Leaks         bool
 	NoLeaks       bool
 	ConstInput    string
+	MaxArgs       int
 	Support       []string
 	AllocHooks    []string
 	Defines       []string
@@ -69,9 +70,10 @@ func (o *Options) Flags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.Stateful, "stateful", "", "give one process from 1 to `K|unbounded` inputs")
 	flags.StringVar(&o.Alloc, "alloc", "", "the allocation policy: `limit|assume|may-fail`")
 	flags.IntVar(&o.MallocLimitMB, "malloc-limit-mb", 0, "under --alloc limit, a request of `M` MiB or more fails the target (default 2048)")
-	flags.BoolVar(&o.Leaks, "leaks", false, "every block must be freed by the end of the run")
+	flags.BoolVar(&o.Leaks, "leaks", false, "every block must be freed by the end of the run, reachable or not")
 	flags.BoolVar(&o.NoLeaks, "no-leaks", false, "do not look for leaks")
 	flags.StringVar(&o.ConstInput, "const-input", "", "how much of its input the target must leave unchanged: `full|loose|off`")
+	flags.IntVar(&o.MaxArgs, "max-args", 0, fmt.Sprintf("give a main at most `N` arguments (default %d)", defaultMaxArgs))
 	flags.StringArrayVar(&o.Support, "support", nil, "compile this C `FILE` with the target (repeatable)")
 	flags.StringArrayVar(&o.AllocHooks, "alloc-hook", nil, "define a library's allocator: `NAME=malloc|calloc|realloc|free` (repeatable)")
 	flags.StringArrayVarP(&o.Defines, "define", "D", nil, "define the macro `NAME[=VALUE]` (repeatable)")
@@ -97,6 +99,12 @@ func JoinInit(args []string) []string {
 
 // maxMallocLimitMB keeps the limit in bytes within the address space.
 const maxMallocLimitMB = 1 << 27
+
+// The bound on a main's arguments. Their count fits in one byte of a witness.
+const (
+	defaultMaxArgs = 8
+	largestMaxArgs = 254
+)
 
 // Validate refuses options that make no sense for any target.
 func (o *Options) Validate() error {
@@ -132,6 +140,8 @@ func (o *Options) Validate() error {
 		return fmt.Errorf("--stateful %q is malformed; give a number of calls from 1 to 65535, or %s", o.Stateful, Unbounded)
 	case o.MallocLimitMB < 0 || o.MallocLimitMB > maxMallocLimitMB:
 		return fmt.Errorf("--malloc-limit-mb %d is out of range; give from 1 to %d", o.MallocLimitMB, maxMallocLimitMB)
+	case o.MaxArgs < 0 || o.MaxArgs > largestMaxArgs:
+		return fmt.Errorf("--max-args %d is out of range; give from 1 to %d", o.MaxArgs, largestMaxArgs)
 	case o.Leaks && o.NoLeaks:
 		return fmt.Errorf("--leaks contradicts --no-leaks; give one of them")
 	case o.Init != "" && o.NoInit:
@@ -166,6 +176,7 @@ func (o *Options) Args() []string {
 	toggle("--leaks", o.Leaks)
 	toggle("--no-leaks", o.NoLeaks)
 	add("--const-input", o.ConstInput)
+	add("--max-args", strconv.Itoa(o.MaxArgs))
 	add("--support", o.Support...)
 	add("--alloc-hook", o.AllocHooks...)
 	add("--define", o.Defines...)

@@ -18,11 +18,12 @@ const (
 	Shared   Channel = "shared"   // main reads AFL++'s test case buffer
 	File     Channel = "file"     // main opens the file that argv[1] names
 	Stdin    Channel = "stdin"    // main reads standard input
-	Argument Channel = "argument" // main reads argv[1] itself
+	Argument Channel = "argument" // main reads its arguments, and opens no file
 	Own      Channel = "own"      // main makes its own symbolic values, or has no input
 )
 
-// Plan is an import with every default settled.
+// Plan is an import with every default settled. With neither Leaks nor NoLeaks, only an unreachable
+// block is a leak. MaxArgs is 0 unless the command line is explored.
 type Plan struct {
 	Options
 	Channel Channel
@@ -32,6 +33,10 @@ type Plan struct {
 	Calls          int
 	InitParameters int
 	MainParameters int
+	// ExploresEnvironment is set for a plain main. A fuzz target has the environment that it is given.
+	ExploresEnvironment bool
+	ReadsArguments      bool // main uses argc or argv
+	ListsVariables      bool // the target uses environ, or main's third parameter
 }
 
 // NewPlan fits the options to the target.
@@ -43,6 +48,9 @@ func NewPlan(options Options, shape Shape) (*Plan, error) {
 	if err := p.chooseStart(shape); err != nil {
 		return nil, err
 	}
+	if err := p.chooseEnvironment(shape, options.Style); err != nil {
+		return nil, err
+	}
 	if err := p.chooseHooks(shape); err != nil {
 		return nil, err
 	}
@@ -52,14 +60,15 @@ func NewPlan(options Options, shape Shape) (*Plan, error) {
 		return nil, errors.New("--stateful needs a target that takes several inputs: an entry function, HF_ITER, or __AFL_LOOP over __AFL_FUZZ_TESTCASE_BUF")
 	}
 	if p.Channel == Call && p.Style != AFL {
-		p.Alloc, p.ConstInput, p.Leaks = cmp.Or(p.Alloc, AllocLimit), cmp.Or(p.ConstInput, ConstFull), !p.NoLeaks
+		p.Alloc, p.ConstInput = cmp.Or(p.Alloc, AllocLimit), cmp.Or(p.ConstInput, ConstFull)
 	} else {
 		if p.MallocLimitMB > 0 {
 			p.Alloc = cmp.Or(p.Alloc, AllocLimit)
 		}
 		p.Alloc, p.ConstInput = cmp.Or(p.Alloc, AllocAssume), cmp.Or(p.ConstInput, ConstOff)
+		p.NoLeaks = !p.Leaks
 	}
-	p.NoLeaks, p.MallocLimitMB = !p.Leaks, cmp.Or(p.MallocLimitMB, 2048)
+	p.MallocLimitMB = cmp.Or(p.MallocLimitMB, 2048)
 	return p, nil
 }
 
@@ -87,18 +96,47 @@ func (p *Plan) chooseStart(shape Shape) error {
 		p.Style, p.Channel = cmp.Or(p.Style, Honggfuzz), Fetch
 	case shape.needs("hunt_afl_buffer"):
 		p.Channel = Shared
-	case shape.needs("klee_make_symbolic", "klee_range", "klee_int"):
+	case shape.needs(kleeInputs...):
 		p.Channel = Own
-	case readsArgv(main) && shape.needs("fopen", "fopen64", "freopen", "freopen64", "open", "open64"):
+	case usesParameter(main, argv) && shape.opensFiles():
 		p.Channel = File
-	case readsArgv(main):
+	case usesParameter(main, argv):
 		p.Channel = Argument
-	case shape.needs("stdin", "read", "getchar", "getchar_unlocked", "scanf", "__isoc99_scanf", "gets", "fdopen"):
+	case shape.needs(stdinReaders...):
 		p.Channel = Stdin
 	default:
 		p.Channel = Own
 	}
 	p.Style = cmp.Or(p.Style, AFL)
+	return nil
+}
+
+var stdinReaders = []string{
+	"stdin", "read", "readv", "getchar", "getchar_unlocked", "scanf", "__isoc99_scanf", "gets", "fdopen",
+	"getwchar", "wscanf", "__isoc99_wscanf", "_ZNSt3__13cinE", "_ZNSt3__14wcinE",
+}
+
+// kleeInputs make the symbolic values of a harness that was written for KLEE.
+var kleeInputs = []string{"klee_make_symbolic", "klee_range", "klee_int"}
+
+// chooseEnvironment tells a plain main from a harness. A style that the user names makes it a harness.
+func (p *Plan) chooseEnvironment(shape Shape, namedStyle string) error {
+	p.ListsVariables = shape.needs("environ", "__environ")
+	if p.Channel != Call {
+		main := shape.function("main")
+		p.ReadsArguments = usesParameter(main, argc) || usesParameter(main, argv)
+		p.ListsVariables = p.ListsVariables || usesParameter(main, envp)
+		p.ExploresEnvironment = namedStyle == "" && p.Channel != Fetch && p.Channel != Shared &&
+			!shape.needs("hunt_afl_loop") && !shape.needs(kleeInputs...)
+	}
+	switch {
+	case !p.ExploresEnvironment && p.MaxArgs > 0:
+		return errors.New("--max-args needs a plain main: a fuzz target has the command line that its fuzzer gives")
+	case p.ExploresEnvironment && p.ReadsArguments:
+		p.MaxArgs = cmp.Or(p.MaxArgs, defaultMaxArgs)
+	default:
+		p.MaxArgs = 0
+	}
 	return nil
 }
 
@@ -132,7 +170,7 @@ func undefined(flag, function string) error {
 }
 
 // Fuzzable reports whether libFuzzer can supply all of the input that the channel carries.
-func (p *Plan) Fuzzable() bool { return p.Channel != Own && p.Channel != Argument }
+func (p *Plan) Fuzzable() bool { return p.Channel != Own }
 
 // Roots lists the target's symbols that the driver or libFuzzer may call.
 func (p *Plan) Roots() []string {

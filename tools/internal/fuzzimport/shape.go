@@ -34,6 +34,13 @@ func (s Shape) needs(names ...string) bool {
 	})
 }
 
+var fileStream = regexp.MustCompile(`^_ZNSt3__1(13basic_filebuf|14basic_ifstream|13basic_fstream)`)
+
+func (s Shape) opensFiles() bool {
+	return s.needs("fopen", "fopen64", "freopen", "freopen64", "open", "open64") ||
+		slices.ContainsFunc(s.module.Symbols, func(symbol *irtext.Symbol) bool { return fileStream.MatchString(symbol.Name) })
+}
+
 var register = regexp.MustCompile(`%[\w.]+`)
 
 // parameters returns the registers that hold a function's parameters.
@@ -42,13 +49,20 @@ func parameters(function *irtext.Symbol) []string {
 	return register.FindAllString(heading, -1)
 }
 
-// readsArgv reports whether main does more with its second parameter than save it on the stack.
-func readsArgv(main *irtext.Symbol) bool {
+// The parameters of main.
+const (
+	argc = iota
+	argv
+	envp
+)
+
+// usesParameter reports whether main does more with a parameter than save it on the stack.
+func usesParameter(main *irtext.Symbol, index int) bool {
 	params := parameters(main)
-	if len(params) < 2 {
+	if len(params) <= index {
 		return false
 	}
-	saved := regexp.MustCompile(`store ptr ` + regexp.QuoteMeta(params[1]) + `, ptr (%[\w.]+)`).FindStringSubmatch(main.Text)
+	saved := regexp.MustCompile(`store \w+ ` + regexp.QuoteMeta(params[index]) + `, ptr (%[\w.]+)`).FindStringSubmatch(main.Text)
 	if saved == nil {
 		return true
 	}

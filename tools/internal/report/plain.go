@@ -64,6 +64,10 @@ func (f *Finding) inputFacts() []fact {
 		if f.isTold(input.Name) || strings.HasPrefix(input.Name, "file.ok:") || strings.HasPrefix(input.Name, "file.len:") {
 			continue
 		}
+		if worded, isOutside := f.outsideFacts(input); isOutside {
+			facts = append(facts, worded...)
+			continue
+		}
 		if path, isWrite := strings.CutPrefix(input.Name, "file.wok:"); isWrite {
 			if strings.Trim(input.Hex, "0") == "" {
 				facts = append(facts, fact{"file " + Plain(path), "cannot be written"})

@@ -12,11 +12,14 @@ import (
 // Cost orders witnesses from the simplest. The last field makes the order the same however the
 // engine numbered them.
 type Cost struct {
-	bytes, unprintable, magnitude int
-	content                       string
+	unlikely, bytes, unprintable, magnitude int
+	content                                 string
 }
 
 func (c *Cost) add(value Value) {
+	if isUnlikelyAnswer(value.Name) {
+		c.unlikely++
+	}
 	c.bytes += len(value.Bytes)
 	c.content += string(value.Bytes)
 	if value.Stream || len(value.Bytes) > 8 {
@@ -35,7 +38,7 @@ func (c *Cost) add(value Value) {
 
 // Compare is negative if c is the simpler.
 func (c Cost) Compare(other Cost) int {
-	return cmp.Or(cmp.Compare(c.bytes, other.bytes),
+	return cmp.Or(cmp.Compare(c.unlikely, other.unlikely), cmp.Compare(c.bytes, other.bytes),
 		cmp.Compare(c.unprintable, other.unprintable), cmp.Compare(c.magnitude, other.magnitude),
 		cmp.Compare(c.content, other.content))
 }

@@ -8,7 +8,7 @@ import (
 	"rules_hunt/tools/internal/ktest"
 )
 
-// Stretch returns the witness with each stream at the given length. A stream keeps its start, so the
+// Stretch returns the witness with each stream, argument and variable at the given length. A stream keeps its start, so the
 // program mostly takes the same path, and then goes on for much longer.
 func Stretch(test *ktest.Test, length int) *ktest.Test {
 	stretched := &ktest.Test{Objects: slices.Clone(test.Objects)}
@@ -16,6 +16,8 @@ func Stretch(test *ktest.Test, length int) *ktest.Test {
 	for i, object := range test.Objects {
 		if text, found, err := test.Stream(object.Name, lengthName(object.Name)); found && err == nil {
 			stretched.Objects[i].Bytes, lengths[lengthName(object.Name)] = Pad(text, length), true
+		} else if isText(object.Name) {
+			stretched.Objects[i].Bytes = Pad(ktest.Text(object.Bytes), length)
 		}
 	}
 	for i, object := range test.Objects {
@@ -39,7 +41,7 @@ func Pad(input []byte, length int) []byte {
 // Capacity is the bound on streams with which a witness was made, or 0 if it has none.
 func Capacity(test *ktest.Test) (capacity int) {
 	for _, object := range test.Objects {
-		if _, found := test.Lookup(lengthName(object.Name)); found {
+		if _, found := test.Lookup(lengthName(object.Name)); found || isText(object.Name) {
 			capacity = max(capacity, len(object.Bytes))
 		}
 	}

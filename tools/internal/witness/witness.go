@@ -49,8 +49,9 @@ func Decode(witness *ktest.Test) (*Environment, error) {
 		}
 	}
 	env := &Environment{}
+	arguments, _ := witness.Arguments()
 	for _, object := range witness.Objects {
-		if lengths[object.Name] {
+		if lengths[object.Name] || saysNothing(object, len(arguments)) {
 			continue
 		}
 		value := Value{Name: object.Name, Bytes: object.Bytes, Stream: lengths[lengthName(object.Name)]}
@@ -60,6 +61,8 @@ func Decode(witness *ktest.Test) (*Environment, error) {
 				return nil, fmt.Errorf("stream %q claims %d bytes and holds %d", object.Name, length, len(object.Bytes))
 			}
 			value.Bytes = object.Bytes[:length]
+		} else if isText(object.Name) {
+			value.Bytes, value.Stream = ktest.Text(object.Bytes), true
 		}
 		env.add(value)
 	}
@@ -78,7 +81,7 @@ func (env *Environment) add(value Value) {
 	if value.Name == stdinStream {
 		env.Stdin = value.Bytes
 	} else if path, ok := strings.CutPrefix(value.Name, fileOK); ok {
-		env.file(path).Missing = !slices.ContainsFunc(value.Bytes, func(b byte) bool { return b != 0 })
+		env.file(path).Missing = isZero(value.Bytes)
 	} else if path, ok := strings.CutPrefix(value.Name, fileData); ok {
 		env.file(path).Bytes = string(value.Bytes)
 	}

@@ -1,5 +1,6 @@
 // --input-bytes 1 => exhausted
 // => abort
+// --style afl => abort
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// => exhausted
+// --leaks => exhausted
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
-// => leak
-// --cleanup release => exhausted
+// => exhausted
+// --leaks => leak
+// --leaks --cleanup release => exhausted
 // --no-leaks => exhausted
 // --style afl => exhausted
 // --style afl --leaks => leak

@@ -1,5 +1,5 @@
-// --input-bytes 1 => exhausted
-// => abort
+// --style afl --input-bytes 1 => exhausted
+// --style afl => abort
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

@@ -124,7 +124,11 @@ func (l *lane) resolve(pointer, size value, kind outcome.AccessKind) place {
 		l.forbid(a, "read_only", "memory error: object read only")
 	}
 	if object.Poisoned() && !l.state.frame.ignoresPoison() {
-		l.allow(a, expr.Not(object.TouchesPoison(l, at.term(), size.Term(64))), memoryKind, "memory error: use of poisoned memory")
+		message := "memory error: use of poisoned memory"
+		if object.Mapped {
+			message = "memory error: use of a page that is unmapped, forbidden or past its file's end"
+		}
+		l.allow(a, expr.Not(object.TouchesPoison(l, at.term(), size.Term(64))), memoryKind, message)
 	}
 	return at
 }

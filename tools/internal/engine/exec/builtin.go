@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"maps"
 	"math"
 	"strings"
 
@@ -97,7 +98,9 @@ func builtins() map[string]builtin {
 // resolveBuiltins finds the builtin of each function, by index.
 func resolveBuiltins(program *load.Program) []builtin {
 	table, resolved := builtins(), make([]builtin, len(program.Functions))
-	for name, b := range intercepted() {
+	overriding := intercepted()
+	maps.Copy(overriding, outsideCalls())
+	for name, b := range overriding {
 		if f := program.Function(name); f != nil {
 			table[name], f.Defined = b, false
 		}

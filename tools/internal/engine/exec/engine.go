@@ -73,8 +73,9 @@ func New(program *load.Program, options Options) (*Engine, error) {
 	for i := range laneCount {
 		e.lanes = append(e.lanes, &lane{
 			Engine: e, number: i, pool: search.NewPool[*state](options.Strategy, uint64(i)),
-			hard:   search.NewPool[*state](search.Strategy{search.Coverage}, uint64(i)),
-			midway: map[*code.Instr]int64{}, errors: map[errorKey]errorGroup{}, losses: map[loss]bool{},
+			unlikely: search.NewPool[*state](options.Strategy, uint64(i)),
+			hard:     search.NewPool[*state](search.Strategy{search.Coverage}, uint64(i)),
+			midway:   map[*code.Instr]int64{}, errors: map[errorKey]errorGroup{}, losses: map[loss]bool{},
 			assumptions: map[outcome.Assumption]bool{},
 		})
 	}

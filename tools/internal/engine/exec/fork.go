@@ -31,7 +31,7 @@ func (l *lane) clone(top *frame, path *solver.Path) *state {
 func (l *lane) spawn(top *frame, path *solver.Path) {
 	child := l.clone(top, path)
 	l.countMidway(top, 1)
-	l.pool.Push(child, l.placeOf(child))
+	l.enqueue(child)
 	if l.phase == dividing || l.Strategy.Only(search.BreadthFirst) {
 		l.yieldAt = 0
 	}

@@ -13,18 +13,20 @@ import (
 // A lane runs a share of the states. During a round it writes nothing outside itself.
 type lane struct {
 	*Engine
-	number  int
-	*worker // the one that runs the lane in this round
-	pool    *search.Pool[*state]
-	hard    *search.Pool[*state] // the states whose unchecked condition needs more effort
-	state   *state               // the one that is running
+	number   int
+	*worker  // the one that runs the lane in this round
+	pool     *search.Pool[*state]
+	hard     *search.Pool[*state] // the states whose unchecked condition needs more effort
+	unlikely *search.Pool[*state]
+	state    *state // the one that is running
 
-	instructions int64
-	otherSteps   int64 // of the solver, forks and bulk memory
-	yieldAt      int64 // the count of instructions at which the running state must pause
-	hardSteps    int64
-	overrun      int64  // how far the last round went past its end
-	solverSteps  uint64 // among otherSteps
+	instructions  int64
+	otherSteps    int64 // of the solver, forks and bulk memory
+	yieldAt       int64 // the count of instructions at which the running state must pause
+	hardSteps     int64
+	unlikelySteps int64
+	overrun       int64  // how far the last round went past its end
+	solverSteps   uint64 // among otherSteps
 
 	hits        []int64 // by segment
 	reached     []bool  // by segment: this lane or, in an earlier round, any has run it
@@ -82,15 +84,16 @@ func (l *lane) runRound(quantum int64) {
 	l.stopped = false
 	stillUnreached := func(key uint64) bool { return !l.reached[key>>32] }
 	for end := l.steps() + quantum; l.steps() < end && !l.stopped && !l.halted.Load(); {
+		pool := l.nextPool()
 		switch {
 		case len(l.seeds) > 0:
 			l.state, l.seeds = l.seeds[0], l.seeds[1:]
 		case l.phase == followingSeeds || l.backlog() == 0:
 			return
-		case l.hard.Len() > 0 && (l.pool.Len() == 0 || hardShare*l.hardSteps < l.steps()):
+		case l.hard.Len() > 0 && (pool.Len() == 0 || hardShare*l.hardSteps < l.steps()):
 			l.state = l.hard.Pop(stillUnreached)
 		default:
-			l.state = l.pool.Pop(stillUnreached)
+			l.state = pool.Pop(stillUnreached)
 		}
 		start := l.steps()
 		l.yieldAt = l.instructions + min(sliceSteps, end-start)
@@ -99,11 +102,14 @@ func (l *lane) runRound(quantum int64) {
 		} else if s.seed != nil {
 			l.pauseSeed(s)
 		} else {
-			l.pool.Push(s, l.placeOf(s))
+			l.enqueue(s)
 		}
-		l.pool.Spend(l.steps() - start)
+		pool.Spend(l.steps() - start)
+		if pool == l.unlikely {
+			l.unlikelySteps += l.steps() - start
+		}
 		l.overrun = l.steps() - end
-		l.pool.Release()
+		pool.Release()
 		l.state = nil
 		if l.phase == dividing && l.pool.Len() >= l.frontier() {
 			return

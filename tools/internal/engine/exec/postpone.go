@@ -85,6 +85,8 @@ func (l *lane) waiting() iter.Seq[*state] {
 	}
 }
 
-func (l *lane) pools() [2]*search.Pool[*state] { return [2]*search.Pool[*state]{l.pool, l.hard} }
+func (l *lane) pools() [3]*search.Pool[*state] {
+	return [3]*search.Pool[*state]{l.pool, l.hard, l.unlikely}
+}
 
-func (l *lane) backlog() int { return l.pool.Len() + l.hard.Len() }
+func (l *lane) backlog() int { return l.pool.Len() + l.hard.Len() + l.unlikely.Len() }

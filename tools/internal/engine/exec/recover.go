@@ -87,7 +87,7 @@ func (l *lane) skipInstruction(inputs *solver.Path) *state {
 	if child.seed = s.seed; s.seed != nil { // all of a seed's inputs go the same way
 		l.seeds = append([]*state{child}, l.seeds...)
 	} else {
-		l.pool.Push(child, l.placeOf(child))
+		l.enqueue(child)
 	}
 	return child
 }

@@ -128,6 +128,9 @@ func (e *Engine) busyLanes() (busy []*lane) {
 			}
 		}
 		if e.phase == exploring && l.backlog() == 0 {
+			e.shareUnlikely(l)
+		}
+		if e.phase == exploring && l.backlog() == 0 {
 			richest := slices.MaxFunc(e.lanes, func(a, b *lane) int { return a.hard.Len() - b.hard.Len() })
 			if richest.backlog() > 1 && richest.hard.Len() > 0 {
 				l.hard.Push(richest.hard.TakeOldest())

@@ -125,7 +125,7 @@ func (l *lane) pauseSeed(s *state) {
 		return
 	}
 	s.seed = nil
-	l.pool.Push(s, l.placeOf(s))
+	l.enqueue(s)
 }
 
 // plantSeeds deals a state for each seed to the lanes.

@@ -26,6 +26,7 @@ type state struct {
 	untilWatch int32 // loop iterations before the next look for a hang
 	watch      loopWatch
 	coveredNew bool
+	unlikely   bool // it has had an unlikely answer from outside, such as a failed read
 	*history
 }
 

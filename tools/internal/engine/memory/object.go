@@ -28,13 +28,14 @@ func (k Kind) IsLocal() bool { return k == Stack || k >= Returned }
 type Object struct {
 	Base uint64
 	// Size is the size, or when SizeExpr is set, a size that the object is known to have at least.
-	Size  uint64
-	open  uint64 // the first bytes, which need no check: Size, or less before poison
-	head  chunk
-	tail  []*chunk // a chunk that is nil or beyond the end holds the background
-	Kind  Kind
-	blank tag   // the background, which is zero if this is concrete
-	link  int32 // the next slot in the stack or in a list of free slots
+	Size   uint64
+	open   uint64 // the first bytes, which need no check: Size, or less before poison
+	head   chunk
+	tail   []*chunk // a chunk that is nil or beyond the end holds the background
+	Kind   Kind
+	blank  tag   // the background, which is zero if this is concrete
+	Mapped bool  // by mmap
+	link   int32 // the next slot in the stack or in a list of free slots
 
 	Capacity uint64 // the largest size that it can have
 	SizeExpr *expr.Expr

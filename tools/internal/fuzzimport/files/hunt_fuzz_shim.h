@@ -23,6 +23,10 @@
 #define HUNT_ALLOC_ASSUME 2
 #define HUNT_ALLOC_MAY_FAIL 3
 
+#define HUNT_LEAKS_OFF 1
+#define HUNT_LEAKS_UNREACHABLE 2
+#define HUNT_LEAKS_UNFREED 3
+
 #define HUNT_CONST_FULL 1
 #define HUNT_CONST_LOOSE 2
 #define HUNT_CONST_OFF 3
@@ -52,6 +56,10 @@ void hunt_report_leaks(void);
 void klee_make_symbolic(void *bytes, size_t size, const char *name);
 unsigned klee_is_symbolic(uintptr_t value);
 __attribute__((noreturn)) void klee_silent_exit(int status);
+void hunt_note_assumption(const char *kind, const char *text);
+void hunt_narrow_block(void *block, size_t size);
+int hunt_command_line(char ***vector, char *program, int most, int may_be_given);
+int hunt_file_exists(const char *path);
 
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
@@ -60,6 +68,28 @@ void *__real_memalign(size_t alignment, size_t size);
 void __real_free(void *block);
 __attribute__((noreturn)) void __real_exit(int status);
 __attribute__((noreturn)) void __real__exit(int status);
+
+#ifdef HUNT_NATIVE
+#define HUNT_ASSUMED(kind, text) ((void)0)
+#else
+// Names something fixed that the path depends on, the first time it gets here.
+#define HUNT_ASSUMED(kind, text)                     \
+  do {                                               \
+    static char is_noted;                            \
+    if (!is_noted) hunt_note_assumption(kind, text); \
+    is_noted = 1;                                    \
+  } while (0)
+
+#if HUNT_EXPLORES_ENVIRONMENT
+extern int hunt_explores_environment;
+
+// The target's own constructors may ask for a variable.
+__attribute__((constructor(101))) static void hunt_first(void) { hunt_explores_environment = 1; }
+#endif
+#endif
+
+#define HUNT_SPELLED(number) #number
+#define HUNT_TEXT(number) HUNT_SPELLED(number)
 
 // True while the target's code runs. The fuzzer and the replay harness use the wrappers too.
 static int hunt_in_target;
@@ -88,6 +118,9 @@ static int hunt_choose(const char *name) {
 }
 
 // ---- Live blocks ----
+//
+// They are counted here when every block must be freed. Unreachable ones are for the built-in
+// engine and LeakSanitizer to find.
 
 #ifdef HUNT_NATIVE
 __attribute__((weak)) void __asan_describe_address(void *address);
@@ -105,7 +138,7 @@ static void *hunt_guard(void *block, size_t size) {
 
 static void *hunt_remember(void *block, size_t size) {
   if (!hunt_in_target) return block;
-  if (HUNT_LEAKS && block) {
+  if (HUNT_LEAKS == HUNT_LEAKS_UNFREED && block) {
     if (hunt_live_count == hunt_live_capacity) {
       hunt_live_capacity = 2 * hunt_live_capacity + 64;
       hunt_live = __real_realloc(hunt_live, hunt_live_capacity * sizeof *hunt_live);
@@ -128,17 +161,24 @@ static void hunt_show_leaks(void) {
   for (size_t i = 0; i < hunt_live_count && i < 64 && __asan_describe_address; i++) __asan_describe_address(hunt_live[i]);
 }
 #else
+#ifdef HUNT_BUILTIN
+#define HUNT_COUNTS_BLOCKS (HUNT_LEAKS == HUNT_LEAKS_UNFREED)
+#else
+#define HUNT_COUNTS_BLOCKS (HUNT_LEAKS != HUNT_LEAKS_OFF)
+#endif
+
 static size_t hunt_live_count;
 
 static void *hunt_guard(void *block, size_t size) { return block; }
 
 static void *hunt_remember(void *block, size_t size) {
-  if (HUNT_LEAKS) hunt_live_count += block != NULL;
+  if (HUNT_LEAKS == HUNT_LEAKS_OFF) HUNT_ASSUMED("leaks", "a leak is no defect");
+  if (HUNT_COUNTS_BLOCKS) hunt_live_count += block != NULL;
   return block;
 }
 
 static void hunt_forget(void *block) {
-  if (HUNT_LEAKS) hunt_live_count -= block != NULL;
+  if (HUNT_COUNTS_BLOCKS) hunt_live_count -= block != NULL;
 }
 
 // KLEE does not know where a block was allocated; the replay says.
@@ -150,7 +190,11 @@ static void hunt_show_leaks(void) {
 #endif
 
 static void hunt_check_leaks(void) {
-  if (!HUNT_LEAKS || hunt_live_count == 0) return;
+  if (hunt_live_count == 0) return;
+  if (HUNT_LEAKS == HUNT_LEAKS_UNREACHABLE) {
+    HUNT_ASSUMED("leaks", "KLEE cannot tell whether an unfreed block is reachable, so only the native runs look for leaks");
+    return;
+  }
   hunt_show_leaks();
   hunt_fail("leak", "a block is not freed by the end of the run");
 }
@@ -161,6 +205,8 @@ static void hunt_check_leaks(void) {
 static int hunt_grant(size_t size) {
   static unsigned requests;
   if (!hunt_in_target) return 1;
+  if (HUNT_ALLOC == HUNT_ALLOC_LIMIT) HUNT_ASSUMED("allocation", "every allocation below " HUNT_TEXT(HUNT_MALLOC_LIMIT_MB) " MiB succeeds");
+  if (HUNT_ALLOC == HUNT_ALLOC_ASSUME) HUNT_ASSUMED("allocation", "every allocation succeeds");
   if (HUNT_ALLOC == HUNT_ALLOC_LIMIT && size >= (size_t)HUNT_MALLOC_LIMIT_MB << 20)
     hunt_fail("abort", "the target asks for a block that reaches --malloc-limit-mb");
   return HUNT_ALLOC != HUNT_ALLOC_MAY_FAIL || !hunt_choose(hunt_numbered("malloc.fails", ++requests));
@@ -234,11 +280,21 @@ static struct {
 
 static unsigned hunt_calls;
 static char hunt_program[] = "target", hunt_file[32] = "input";
-static char *hunt_arguments[3] = {hunt_program};
+static char *hunt_arguments[HUNT_MAX_ARGS + 3] = {hunt_program};
 static char **hunt_argv = hunt_arguments;
+static char *hunt_no_variables[1];
 static int hunt_argc = 1;
 
-// Sets the original and its size. Each length is a path of its own, so that no size is symbolic.
+// Each length up to this is a path of its own, so that no size is symbolic. The longer ones, which
+// are many, share a path in the built-in engine until the target tells them apart.
+#define HUNT_SHORT_INPUT 64
+#if defined HUNT_BUILTIN && HUNT_CONST_INPUT != HUNT_CONST_LOOSE && (HUNT_CHANNEL == HUNT_CHANNEL_CALL || HUNT_CHANNEL == HUNT_CHANNEL_FETCH)
+#define HUNT_JOINS_LENGTHS 1
+#else
+#define HUNT_JOINS_LENGTHS 0
+#endif
+
+// Sets the original and its size.
 static void hunt_draw_input(void) {
   hunt_calls++;
 #ifndef HUNT_FUZZER
@@ -246,13 +302,23 @@ static void hunt_draw_input(void) {
   uint8_t *stream = __real_malloc(hunt_input_bytes);
   uint32_t length = hunt_stream(hunt_calls == 1 ? "input" : hunt_numbered("input", hunt_calls), stream);
   hunt_input.original = stream;
-  hunt_input.size = hunt_concrete(length, hunt_input_bytes + 1);
+  if (HUNT_JOINS_LENGTHS && hunt_input_bytes > HUNT_SHORT_INPUT && klee_is_symbolic(length) && length > HUNT_SHORT_INPUT)
+    hunt_input.size = length;
+  else
+    hunt_input.size = hunt_concrete(length, hunt_input_bytes + 1);
   hunt_in_target = 1;
 #endif
 }
 
 static void hunt_next_input(void) {
   hunt_draw_input();
+#if HUNT_JOINS_LENGTHS
+  if (klee_is_symbolic(hunt_input.size)) {
+    hunt_input.data = memcpy(__real_malloc(hunt_input_bytes), hunt_input.original, hunt_input_bytes);
+    hunt_narrow_block(hunt_input.data, hunt_input.size);
+    return;
+  }
+#endif
 #if HUNT_CHANNEL == HUNT_CHANNEL_SHARED
   static uint8_t shared[1 << 20];
   hunt_input.data = shared;
@@ -269,6 +335,9 @@ static int hunt_changed(size_t start, size_t count) { return memcmp(hunt_input.d
 static void hunt_release_input(void) {
   size_t size = hunt_input.size;
   if (!hunt_input.data) return;
+#if HUNT_JOINS_LENGTHS
+  if (klee_is_symbolic(size)) hunt_narrow_block(hunt_input.data, size = hunt_input_bytes);
+#endif
   // Like libFuzzer, the loose check compares only the ends of a long input.
   if (HUNT_CONST_INPUT == HUNT_CONST_LOOSE && size > 64 ? hunt_changed(0, 32) || hunt_changed(size - 32, 32)
                                                         : HUNT_CONST_INPUT != HUNT_CONST_OFF && hunt_changed(0, size))
@@ -288,36 +357,58 @@ static int hunt_another_call(void) {
 }
 
 #if HUNT_CHANNEL != HUNT_CHANNEL_CALL
-// Puts the input where main looks for it. It returns 0 on the path where the input file is missing.
+#ifdef HUNT_FUZZER
+// Puts the fuzzer's input where main looks for it.
 static int hunt_prepare_main(void) {
-#if HUNT_CHANNEL == HUNT_CHANNEL_SHARED
-  hunt_next_input();
-#elif HUNT_CHANNEL == HUNT_CHANNEL_ARGUMENT
-  if (hunt_choose("argument.given")) {
+  hunt_argc = 1;
+  optind = 0;
+  if (HUNT_CHANNEL == HUNT_CHANNEL_SHARED || HUNT_CHANNEL == HUNT_CHANNEL_ARGUMENT) hunt_next_input();
+  if (HUNT_CHANNEL == HUNT_CHANNEL_ARGUMENT) {
+    // A NUL parts one argument from the next.
+    char *next = (char *)hunt_input.data, *end = next + hunt_input.size;
+    do next += strlen(hunt_argv[hunt_argc++] = next) + 1;
+    while (next <= end && hunt_argc <= HUNT_MAX_ARGS);
+  }
+  if (HUNT_CHANNEL == HUNT_CHANNEL_FILE || HUNT_CHANNEL == HUNT_CHANNEL_STDIN) {
+    // The file lives in memory: a disk would set the pace.
+    static int memory = -1;
+    if (memory < 0) snprintf(hunt_file, sizeof hunt_file, "/proc/self/fd/%d", memory = (int)syscall(SYS_memfd_create, "input", 0));
+    if (ftruncate(memory, 0) != 0 || pwrite(memory, hunt_input.original, hunt_input.size, 0) < 0) return 0;
+    if (HUNT_CHANNEL == HUNT_CHANNEL_STDIN && !freopen(hunt_file, "rb", stdin)) return 0;
+  }
+  if (HUNT_CHANNEL == HUNT_CHANNEL_FILE) hunt_argv[hunt_argc++] = hunt_file;
+  hunt_argv[hunt_argc] = NULL;
+  return 1;
+}
+#else
+// Explores the command lines. It returns 0 for the one that a fuzzer would give.
+static int hunt_explore_arguments(void) {
+  if (HUNT_MAX_ARGS == 0) {
+    if (HUNT_READS_ARGUMENTS) HUNT_ASSUMED("arguments", "the command line is the one that a fuzzer gives");
+    return 0;
+  }
+  HUNT_ASSUMED("arguments", "there are at most " HUNT_TEXT(HUNT_MAX_ARGS) " arguments, after the program's name, \"target\"");
+  int count = hunt_command_line(&hunt_argv, hunt_program, HUNT_MAX_ARGS, HUNT_CHANNEL == HUNT_CHANNEL_FILE);
+  if (!klee_is_symbolic(count) && count == 0) return 0;
+  hunt_argc = count;
+  return 1;
+}
+
+// Puts the input where main looks for it.
+static int hunt_prepare_main(void) {
+  if (HUNT_CHANNEL == HUNT_CHANNEL_SHARED) hunt_next_input();
+  if (hunt_explore_arguments()) return 1;
+  if (HUNT_CHANNEL == HUNT_CHANNEL_ARGUMENT && hunt_choose("argument.given")) {
     hunt_next_input();
     hunt_argv[hunt_argc++] = (char *)hunt_input.data;
   }
-#elif HUNT_CHANNEL == HUNT_CHANNEL_FILE || HUNT_CHANNEL == HUNT_CHANNEL_STDIN
-#ifdef HUNT_FUZZER
-  // The file lives in memory: a disk would set the pace.
-  static int memory = -1;
-  if (memory < 0) snprintf(hunt_file, sizeof hunt_file, "/proc/self/fd/%d", memory = (int)syscall(SYS_memfd_create, "input", 0));
-  if (ftruncate(memory, 0) != 0 || pwrite(memory, hunt_input.original, hunt_input.size, 0) < 0) return 0;
-  if (HUNT_CHANNEL == HUNT_CHANNEL_STDIN && !freopen(hunt_file, "rb", stdin)) return 0;
-#endif
   if (HUNT_CHANNEL == HUNT_CHANNEL_FILE) {
-    FILE *file = fopen(hunt_file, "rb");
-#ifndef HUNT_FUZZER
-    if (!file) klee_silent_exit(0);
-#endif
-    if (!file) return 0;
-    fclose(file);
-    hunt_argv[1] = hunt_file;
-    hunt_argc = 2;
+    if (!hunt_file_exists(hunt_file)) klee_silent_exit(0);
+    hunt_argv[hunt_argc++] = hunt_file;
   }
-#endif
   return 1;
 }
+#endif
 #endif
 
 // ---- The end of a run ----
@@ -329,6 +420,17 @@ static jmp_buf hunt_run_end;
 __attribute__((destructor(101))) static void hunt_last(void) { hunt_check_leaks(); }
 #endif
 
+#ifdef HUNT_REPLAY
+// LeakSanitizer would take a pointer that the target left on the stack for a live one.
+__attribute__((noinline)) static void hunt_clear_stack(void) {
+  char used[128 << 10]; // more than ASan would move off the stack
+  memset(used, 0, sizeof used);
+  __asm__ volatile("" : : "r"(used) : "memory");
+}
+#else
+static void hunt_clear_stack(void) {}
+#endif
+
 __attribute__((noreturn)) static void hunt_end_run(void) {
   hunt_release_input();
 #ifdef HUNT_FUZZER
@@ -336,6 +438,7 @@ __attribute__((noreturn)) static void hunt_end_run(void) {
 #else
   hunt_after_inputs();
   hunt_in_target = 0;
+  hunt_clear_stack();
   __real_exit(0);
 #endif
 }
@@ -403,6 +506,13 @@ void hunt_fail(const char *finding_class, const char *message) {
   abort();
 }
 
+// Ends a run that a sanitizer has stopped, so that the fuzzer can go on.
+void hunt_fuzz_abandon(void) {
+  hunt_in_target = 0;
+  if (HUNT_CHANNEL != HUNT_CHANNEL_SHARED) __real_free(hunt_input.data);
+  hunt_input.data = NULL;
+}
+
 static int hunt_fuzz_once(const uint8_t *data, size_t size) {
   hunt_input.original = data;
   hunt_input.size = size;
@@ -431,6 +541,7 @@ int __wrap_main(int argc, char **argv) {
 }
 #else
 int __wrap_main(void) {
+  if (HUNT_LISTS_VARIABLES) HUNT_ASSUMED("variables", "the list of environment variables holds only those that the program has asked for");
   hunt_in_target = 1;
   hunt_before_inputs();
   hunt_give_inputs();
