@@ -92,6 +92,7 @@ func builtins() map[string]builtin {
 	add(doing(2, func(l *lane, a []value) { l.longjmp(a[0], a[1]) }), "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk")
 	addKLEECalls(add)
 	addExceptionCalls(add)
+	addProcessorCalls(add)
 	return table
 }
 

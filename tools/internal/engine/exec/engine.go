@@ -79,6 +79,9 @@ func New(program *load.Program, options Options) (*Engine, error) {
 			assumptions: map[outcome.Assumption]bool{},
 		})
 	}
+	if program.ReadsFeatures {
+		e.lanes[0].assumeFeatures()
+	}
 	e.prepareRoot(entry)
 	return e, nil
 }

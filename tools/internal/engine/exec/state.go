@@ -44,8 +44,9 @@ type history struct {
 	survived      *list[survived]
 	exposed       *list[uint64] // the objects whose addresses the program has learnt
 	resolved      *list[resolution]
-	keepingBlocks int  // while it is positive, new blocks are no leaks
-	leaksChecked  bool // the program has asked for the last leak check
+	cycles        uint64 // the last reading of the cycle counter
+	keepingBlocks int    // while it is positive, new blocks are no leaks
+	leaksChecked  bool   // the program has asked for the last leak check
 }
 
 // revise returns the state's history, ready to be changed.

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"slices"
 	"strings"
 
 	"rules_hunt/tools/internal/engine/code"
@@ -13,9 +12,11 @@ func (d *decoder) call(v llvm.Value) {
 	callee := d.directCallee(target)
 	switch {
 	case callee == nil && target.Kind() == llvm.InlineAsmValue:
-		d.assembly(v, target.Assembly())
+		d.assembly(v)
 	case callee == nil:
 		d.emitCall(v, nil, d.scalar(target))
+	case strings.HasPrefix(callee.Name, "llvm.x86."):
+		d.x86(v, strings.TrimPrefix(callee.Name, "llvm.x86."))
 	case strings.HasPrefix(callee.Name, "llvm."):
 		d.intrinsic(v, callee)
 	case strings.HasPrefix(callee.Name, handlerPrefix):
@@ -62,27 +63,13 @@ func (d *decoder) emitCall(v llvm.Value, callee *code.Function, pointer code.Ope
 
 func alignUp(n, alignment uint64) uint64 { return (n + alignment - 1) / alignment * alignment }
 
-// callHelper calls one of the engine's own functions with 64-bit arguments.
-func (d *decoder) callHelper(name string, arguments ...code.Operand) {
+// callHelper calls one of the engine's own functions with 64-bit arguments, and gives its result.
+func (d *decoder) callHelper(name string, arguments ...code.Operand) code.Operand {
 	extra := &code.Extra{Callee: d.byName[name]}
 	for _, argument := range arguments {
 		extra.Args = append(extra.Args, code.Argument{Operand: argument, Width: 64})
 	}
-	d.emit(code.Instr{Op: code.Call, Extra: extra})
-}
-
-var harmlessAssembly = []string{"", "nop", "pause", "rep; nop", "mfence", "lfence", "sfence"}
-
-// assembly accepts only the barriers that do nothing on one thread.
-func (d *decoder) assembly(v llvm.Value, text string) {
-	harmless := slices.Contains(harmlessAssembly, strings.TrimSpace(text))
-	switch results := d.results(v); {
-	case harmless && len(results) == 0:
-	case harmless && v.NumArguments() == 1 && v.Operand(0).Type() == v.Type(): // "+r" hides a value from the optimiser
-		d.define(v, d.operands(v.Operand(0))...)
-	default:
-		panic(unsupported("inline assembly"))
-	}
+	return d.compute(code.Instr{Op: code.Call, Width: 64, Extra: extra})
 }
 
 // The System V va_list. Its register areas are marked as used up, so that every argument is

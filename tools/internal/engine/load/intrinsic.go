@@ -65,7 +65,6 @@ var intrinsics = map[string]intrinsic{
 	"is.constant": giving(0), "invariant.start": giving(0), "allow.ubsan.check": giving(1), "allow.runtime.check": giving(1),
 	"invariant.end": ignored, "va_end": ignored, "assume": ignored, "dbg": ignored, "prefetch": ignored,
 	"donothing": ignored, "sideeffect": ignored, "var.annotation": ignored, "experimental.noalias.scope.decl": ignored,
-	"x86.sse2.pause": ignored, "x86.sse2.mfence": ignored, "x86.sse2.lfence": ignored, "x86.sse.sfence": ignored,
 }
 
 func (d *decoder) intrinsic(v llvm.Value, callee *code.Function) {

@@ -20,11 +20,12 @@ import (
 
 // A Program is a loaded module. Its methods are safe for concurrent use.
 type Program struct {
-	Functions    []*code.Function
-	Globals      []Global // Globals[i] lives in slot memory.FirstGlobalSlot + i
-	Constructors []*code.Function
-	Destructors  []*code.Function
-	Code         []byte // what function pointers point into
+	Functions     []*code.Function
+	Globals       []Global // Globals[i] lives in slot memory.FirstGlobalSlot + i
+	Constructors  []*code.Function
+	Destructors   []*code.Function
+	ReadsFeatures bool   // it has the table of __builtin_cpu_supports
+	Code          []byte // what function pointers point into
 
 	segments atomic.Int32
 	byName   map[string]*code.Function
@@ -78,7 +79,7 @@ func Open(libLLVM, path string) (*Program, error) {
 			f.Resolver.IsResolver = true
 		}
 	}
-	for _, name := range slices.Concat(helpers, exceptionHelpers) {
+	for _, name := range slices.Concat(helpers, exceptionHelpers, processorHelpers) {
 		p.declare(nil, name)
 	}
 	p.writeSignatures()
@@ -180,7 +181,10 @@ func (p *Program) readGlobals() error {
 	}
 	for i, value := range variables {
 		global := &p.Globals[i]
-		if global.Missing = value.IsDeclaration(); global.Missing {
+		if value.IsDeclaration() {
+			global.Content = processorTable(global.Name)
+			global.Size, global.Missing = uint64(len(global.Content)), global.Content == nil
+			p.ReadsFeatures = p.ReadsFeatures || !global.Missing
 			continue
 		}
 		if global.Size = value.ContentType().Size(); global.Size > memory.MaxSize {

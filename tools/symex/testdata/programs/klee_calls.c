@@ -17,7 +17,7 @@ int main(void) {
   if (n == 1) klee_assume(n == 2);     // want: user = 01000000
   if (n == 2) return mystery();        // want: unmodelled = 02000000
   if (n == 3) return elsewhere;        // want: unmodelled = 03000000
-  if (n == 4) __asm__ volatile("cpuid");  // want: unmodelled = 04000000
+  if (n == 4) __asm__ volatile("syscall");  // want: unmodelled = 04000000
   if (n < 0) return klee_get_value_i32(n);
   uint8_t *device = (uint8_t *)0x40000000;
   klee_define_fixed_object(device, 9);
