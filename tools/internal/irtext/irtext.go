@@ -6,6 +6,7 @@
 package irtext
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -95,6 +96,18 @@ func (m *Module) Lookup(name string) *Symbol {
 		}
 	}
 	return nil
+}
+
+var hookSection = regexp.MustCompile(`, section "\.(preinit|init|fini)_array(\.\d+)?"`)
+
+// HookTables names the variables that list functions for the loader to call.
+func (m *Module) HookTables() (names []string) {
+	for _, s := range m.Symbols {
+		if s.Kind == Data && hookSection.MatchString(s.Text) {
+			names = append(names, s.Name)
+		}
+	}
+	return names
 }
 
 // Define adds a symbol, replacing any of the same name.

@@ -17,6 +17,8 @@ const noteAssumption = "hunt_note_assumption"
 // Adapt defines, in a linked module, what KLEE lacks or would get wrong.
 func Adapt(module *irtext.Module) {
 	destructOnExit(module)
+	hideSignatures(module)
+	stopAtLoaderHooks(module)
 	if exit := module.Lookup("klee_silent_exit"); exit != nil && !exit.Defined {
 		// KLEE counts a silent exit among the paths that it lost, and leaves no other trace of
 		// it. A false assumption does leave one, so the verdict can tell the two apart.

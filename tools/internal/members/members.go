@@ -4,34 +4,55 @@
 package members
 
 import (
+	"crypto/sha256"
 	"embed"
+	"fmt"
 	"io/fs"
 	"os"
-
-	"rules_hunt/tools/internal/outcome"
+	"path/filepath"
 )
 
 //go:embed include
-var headers embed.FS
+var embedded embed.FS
 
-// Compile calls compile with the flags that add the check. The check works through macros named like
-// library functions, so if that fails, as where a file declares memcpy itself, Compile calls it again
-// without any. Errors are then about the user's own text.
-func Compile(compile func(flags []string) ([]byte, error)) ([]byte, error) {
-	folder, err := os.MkdirTemp("", "hunt-members-")
+// Install puts the headers in a folder under parent whose name stands for their text, and returns
+// it. Several processes may do so at once.
+func Install(parent string) (string, error) {
+	headers, err := fs.Sub(embedded, "include")
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	defer os.RemoveAll(folder)
-	include, err := fs.Sub(headers, "include")
+	names, err := fs.Glob(headers, "*")
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	if err := os.CopyFS(folder, include); err != nil {
-		return nil, err
+	sum := sha256.New()
+	for _, name := range names {
+		text, err := fs.ReadFile(headers, name)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(sum, "%q%q", name, text)
 	}
-	if code, err := compile([]string{"-isystem", folder, "-ffile-prefix-map=" + folder + "/=" + outcome.RuntimePrefix}); err == nil {
-		return code, nil
+	folder := filepath.Join(parent, fmt.Sprintf("members-%.8x", sum.Sum(nil)))
+	if exists(folder) {
+		return folder, nil
 	}
-	return compile(nil)
+	draft, err := os.MkdirTemp(parent, "draft-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(draft)
+	if err := os.CopyFS(draft, headers); err != nil {
+		return "", err
+	}
+	if err := os.Rename(draft, folder); err != nil && !exists(folder) {
+		return "", err
+	}
+	return folder, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

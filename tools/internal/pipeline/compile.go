@@ -33,7 +33,7 @@ const (
 var bitcodeFlags = []string{
 	"--target=" + Triple, "-emit-llvm", "-O0", "-Xclang", "-disable-O0-optnone",
 	"-U_FORTIFY_SOURCE", "-fno-stack-protector", "-fno-builtin", "-ffp-contract=off",
-	"-fno-sanitize=function,vptr",
+	"-fno-sanitize=vptr",
 	// UBSan's own record of a file's name escapes -ffile-prefix-map; reports use the debug lines.
 	"-fsanitize-undefined-strip-path-components=-1",
 	"-D__thread=", "-D_Thread_local=",
@@ -49,7 +49,7 @@ type recipe struct {
 }
 
 var recipes = map[Build]recipe{
-	ForEngine: {[]string{"undefined"}, slices.Concat(bitcodeFlags, []string{
+	ForEngine: {[]string{"address", "undefined"}, slices.Concat(bitcodeFlags, []string{
 		// The link keeps only lines of the debug information, and types would slow each step before it.
 		"-gline-tables-only", "-fno-discard-value-names",
 		// Lifetime markers show the engine where a local's block ends.
@@ -82,7 +82,11 @@ func CompileC(ctx context.Context, tools toolchain.Toolchain, opts CompileOption
 	if opts.Dir != "" {
 		tools.LLVM = absolute(tools.LLVM)
 	}
-	code, err := compileCached(ctx, tools, compilation{opts.arguments(tools), opts.Source, opts.Dir})
+	compile := compileCheckingMembers
+	if opts.Build == ForRun || languageOf(opts.Source) == languageAssembly {
+		compile = compileCached
+	}
+	code, err := compile(ctx, tools, compilation{opts.arguments(tools), opts.Source, opts.Dir})
 	if err != nil {
 		return opts.blame(ctx, tools, err)
 	}
@@ -100,6 +104,9 @@ func (opts CompileOptions) arguments(tools toolchain.Toolchain) []string {
 		args = append(args, "-fsanitize="+strings.Join(recipe.sanitizers, ","))
 	}
 	args = slices.Concat(args, fitFlags(opts.Flags, source, recipe.sanitizers), recipe.flags)
+	if opts.Build == ForEngine && source != languageAssembly {
+		args = append(args, asSanitized(opts.Flags)...)
+	}
 	if source == languageCxx {
 		args = append(args, cxxFlags(tools)...)
 	}

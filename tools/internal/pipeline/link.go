@@ -57,7 +57,7 @@ func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) erro
 		return err
 	}
 	module.Define(inputBound(opts.InputBytes))
-	module.Prune(append([]string{entry}, staticRoots...), opts.Engine.Traits().implied)
+	module.Prune(append([]string{entry}, staticRoots(module)...), opts.Engine.Traits().implied)
 	adaptToEngine(module, opts)
 	group, ctx := errgroup.WithContext(ctx)
 	short := prunedText(module)
@@ -72,12 +72,14 @@ func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) erro
 func inputBound(bytes int) string { return fmt.Sprintf("@hunt_input_bytes = constant i64 %d", bytes) }
 
 // staticRoots list the functions that run before and after the entry.
-var staticRoots = []string{"llvm.global_ctors", "llvm.global_dtors"}
+func staticRoots(module *irtext.Module) []string {
+	return append([]string{"llvm.global_ctors", "llvm.global_dtors"}, module.HookTables()...)
+}
 
 // Trim writes as much of a module from Join as the roots can reach, without the runtime. Like
 // Link's, its output does not depend on the rest. It uses opt.
 func Trim(ctx context.Context, tools toolchain.Toolchain, module *irtext.Module, roots []string, out string) error {
-	module.Prune(slices.Concat(roots, staticRoots), Builtin.Traits().implied)
+	module.Prune(slices.Concat(roots, staticRoots(module)), Builtin.Traits().implied)
 	return assemble(ctx, tools, prunedText(module), out)
 }
 
@@ -88,7 +90,7 @@ func prunedText(module *irtext.Module) string {
 }
 
 func assemble(ctx context.Context, tools toolchain.Toolchain, text, out string) error {
-	args := []string{"-passes=strip-nonlinetable-debuginfo", "-preserve-bc-uselistorder=false", "-o", "-"}
+	args := []string{"-passes=default<O0>,strip-nonlinetable-debuginfo", "-preserve-bc-uselistorder=false", "-o", "-"}
 	code, err := invocation{tool: "opt", args: args, stdin: []byte(text)}.run(ctx, tools)
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ var (
 	}
 	// The engines check every access themselves, so UBSan's pointer checks would only cost steps.
 	modelFlags = slices.Concat([]string{"-fsanitize=undefined"}, bitcodeFlags, []string{
-		"-fno-sanitize=null,alignment,pointer-overflow",
+		"-fno-sanitize=null,alignment,pointer-overflow,function",
 		"-isystem", "./libc/include", "-DOSP_SYMBOLIC",
 	})
 	// A hosted build sees the real C library's headers first, and ours only for klee/klee.h.
