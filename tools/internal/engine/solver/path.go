@@ -174,10 +174,38 @@ func (d *draft) link(cond *expr.Expr, inputs []uint32) {
 	links := make([]link, len(inputs))
 	for i, id := range inputs {
 		cell := &d.edit(id).cells[id%fan]
-		links[i] = link{cond, d.linked, cell.links}
+		earlier := cell.links
+		if earlier != nil && tightens(cond, earlier.cond) {
+			earlier = earlier.next
+		}
+		links[i] = link{cond, d.linked, earlier}
 		cell.links = &links[i]
 	}
 	d.linked++
+}
+
+// tightens says that both conditions bound one term from below, the first no less. A loop up to a
+// symbolic length adds such a bound at each turn, and every query would go through them all.
+func tightens(cond, earlier *expr.Expr) bool {
+	term, least := lowerBound(cond)
+	earlierTerm, earlierLeast := lowerBound(earlier)
+	return term != nil && earlierTerm != nil && least >= earlierLeast && expr.Same(term, earlierTerm)
+}
+
+// lowerBound reads cond as term >= least. The term is nil if it says anything else.
+func lowerBound(cond *expr.Expr) (term *expr.Expr, least uint64) {
+	negated := cond.Op() == expr.OpNot
+	if negated {
+		cond, _, _ = cond.Operands()
+	}
+	switch a, b, _ := cond.Operands(); {
+	case cond.Op() != expr.OpUlt || a.Width() > 64:
+	case negated && b.IsConst():
+		return a, b.Value()
+	case !negated && a.IsConst():
+		return b, a.Value() + 1
+	}
+	return nil, 0
 }
 
 func (d *draft) noteTerm(e *expr.Expr, facts *expr.Facts) {
