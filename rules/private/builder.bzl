@@ -7,6 +7,7 @@ BUILDER_ATTRS = {
 }
 
 RUNTIME_ATTRS = {
+    "_cxx_library": attr.label(default = "//runtime:cxx", cfg = "exec", allow_single_file = True),
     "_runtime": attr.label(default = "//runtime", cfg = "exec", allow_single_file = True),
 }
 
@@ -25,7 +26,7 @@ def _resource_set(memory_mb):
         return _half_gigabyte
     return _two_gigabytes if memory_mb <= 2048 else _eight_gigabytes
 
-def tools_for(ctx, llvm_jobs = [], runtime = False, engine = None):
+def tools_for(ctx, llvm_jobs = [], runtime = False, engine = None, cxx = False):
     """Gathers the tools of one step.
 
     Args:
@@ -33,6 +34,7 @@ def tools_for(ctx, llvm_jobs = [], runtime = False, engine = None):
       llvm_jobs: the groups of LLVM files that the step uses.
       runtime: whether it uses the built runtime.
       engine: the engine that it runs, if any.
+      cxx: whether it uses the built C++ library.
 
     Returns:
       A struct with `files`, and `locations`: for each variable, a file and the suffix to cut from its path.
@@ -43,12 +45,15 @@ def tools_for(ctx, llvm_jobs = [], runtime = False, engine = None):
     if runtime:
         files.append(depset([ctx.file._runtime]))
         locations["HUNT_RUNTIME"] = (ctx.file._runtime, "")
+    if cxx:
+        files.append(depset([ctx.file._cxx_library]))
+        locations["HUNT_CXX"] = (ctx.file._cxx_library, "")
     if engine:
         files.append(engine.files)
         locations |= engine.locations
     return struct(files = depset(transitive = files), locations = locations)
 
-def run_builder(ctx, step, request, *, mnemonic, message, inputs, outputs, tools = None, memory_mb = 512):
+def run_builder(ctx, step, request, *, mnemonic, message, inputs, outputs, tools = None, memory_mb = 512, shared = None):
     """Declares one action.
 
     Args:
@@ -61,9 +66,10 @@ def run_builder(ctx, step, request, *, mnemonic, message, inputs, outputs, tools
       outputs: what it writes.
       tools: from tools_for.
       memory_mb: how much memory it may need.
+      shared: more fields, as JSON that many actions hold in common.
     """
     args = ctx.actions.args().use_param_file("@%s").set_param_file_format("multiline")
-    args.add(json.encode(request))
+    args.add_joined([json.encode(request)] + ([shared] if shared else []), join_with = " ")
     ctx.actions.run(
         executable = ctx.executable._builder,
         arguments = [step, args],

@@ -1,9 +1,12 @@
 """The actions that every hunt has: link, closed check, hunt, and replay."""
 
+load(":budget.bzl", "budget")
 load(":builder.bzl", "run_builder", "tools_for")
 
 # A native build with sanitizers, and a run of it.
 REPLAY_JOBS = ["link_bitcode", "link_native", "symbolize"]
+
+_SEARCH_FIELDS = ["Engine", "Entry", "LongModule", "MaxMemoryMB", "MaxSteps", "Module", "Runtime", "Workers"]
 
 def input_bytes(ctx):
     """The length up to which a hunt explores every input."""
@@ -14,12 +17,13 @@ def hunt_file(ctx, name, folder = False):
     declare = ctx.actions.declare_directory if folder else ctx.actions.declare_file
     return declare("{}.hunt/{}".format(ctx.label.name, name))
 
-def link(ctx, engine, inputs, request, batch = None):
+def link(ctx, engine, code, inputs, request, batch = None):
     """Declares the link and the closed check.
 
     Args:
       ctx: the rule context.
       engine: the engine that will run the module.
+      code: from linked_code.
       inputs: the files that the link reads.
       request: the fields of the link's request that depend on the language.
       batch: the name of the batch of functions, if this is one.
@@ -45,7 +49,7 @@ def link(ctx, engine, inputs, request, batch = None):
         message = "Linking %{label}",
         inputs = inputs,
         outputs = [module] + long,
-        tools = tools_for(ctx, ["link_bitcode"], runtime = True),
+        tools = tools_for(ctx, ["link_bitcode"], runtime = True, cxx = code.is_cxx),
     )
     closed = hunt_file(ctx, (batch or "module") + ".closed")
     run_builder(
@@ -72,80 +76,92 @@ def explore(ctx, engine, linked, request, inputs = [], batch = None):
       batch: the name of the batch of functions, if this is one.
 
     Returns:
-      The engine's output folders.
+      A struct with the engine's output folders `runs`, `linked`, and the `request` and `inputs` of the hunt as a whole.
     """
 
     # KLEE cannot split a hunt.
     shards = 1 if batch or engine.kind == "klee" else max(1, ctx.attr.shards)
-    runs = []
-    for shard in range(shards):
-        out = hunt_file(ctx, "{}.run".format(batch or shard), folder = True)
-        runs.append(out)
+    limits = budget(ctx)
+    request = request | {
+        "BackstopSeconds": limits.backstop_seconds,
+        "Batched": bool(batch),
+        "Engine": engine.kind,
+        "LongModule": linked.long[0].path if linked.long else "",
+        "MaxDepth": ctx.attr.max_depth,
+        "MaxMemoryMB": ctx.attr.max_memory,
+        "MaxSteps": limits.steps,
+        "Module": linked.module.path,
+        "OnlySeeds": ctx.attr.only_seeds,
+        "RandomSeed": limits.seed,
+        "Seeds": [seed.path for seed in ctx.files.seeds],
+        "Workers": 1,
+    }
+    inputs = [linked.module, linked.closed] + linked.long + ctx.files.seeds + inputs
+    runs = [hunt_file(ctx, "{}.run".format(batch or shard), folder = True) for shard in range(shards)]
+    for shard, out in enumerate(runs):
         run_builder(
             ctx,
             "hunt",
-            request | {
-                "BackstopSeconds": ctx.attr.backstop_seconds,
-                "Batched": bool(batch),
-                "Engine": engine.kind,
-                "LongModule": linked.long[0].path if linked.long else "",
-                "MaxDepth": ctx.attr.max_depth,
-                "MaxMemoryMB": ctx.attr.max_memory,
-                "MaxSteps": ctx.attr.max_steps,
-                "Module": linked.module.path,
-                "OnlySeeds": ctx.attr.only_seeds,
-                "Out": out.path,
-                "Seeds": [seed.path for seed in ctx.files.seeds],
-                "Shard": shard,
-                "Shards": shards,
-                "Workers": 1,
-            },
+            request | {"Out": out.path, "Shard": shard, "Shards": shards},
             mnemonic = "Hunt",
             message = "Hunting in %{label}" + (" (shard {} of {})".format(shard + 1, shards) if shards > 1 else ""),
-            inputs = [linked.module, linked.closed] + linked.long + ctx.files.seeds + inputs,
+            inputs = inputs,
             outputs = [out],
             tools = tools_for(ctx, engine = engine),
             memory_mb = ctx.attr.max_memory,
         )
-    return runs
+    return struct(runs = runs, request = request, inputs = inputs, linked = linked)
 
 def spell(label):
     """A label as a user can type it, the same whatever the main module is called."""
     return str(label) if label.repo_name else "//{}:{}".format(label.package, label.name)
 
+def suppressions(ctx):
+    return ctx.file.suppressions.path if ctx.file.suppressions else ""
+
 def replay_target(ctx):
     return spell(ctx.label) + ".replay"
 
-def replay(ctx, engine, runs, request, inputs, folder, outputs):
+def replay(ctx, engine, code, explored, request, inputs, folder, outputs):
     """Declares the action that replays the findings and writes the report.
 
     Args:
       ctx: the rule context.
       engine: the engine that ran.
-      runs: from `explore`.
+      code: from linked_code.
+      explored: from `explore`.
       request: the fields of the report's request that depend on the language.
-      inputs: a depset of the files that those fields name, and of the user's sources.
+      inputs: a depset of the files that those fields name, beside the code.
       folder: the path of the report's folder.
       outputs: its files.
+
+    Returns:
+      A part of the hunt, for hunt_providers.
     """
+    request = request | {
+        "Engine": engine.kind,
+        "Head": {
+            "budgetSteps": budget(ctx).steps,
+            "inputBytes": input_bytes(ctx),
+            "program": ctx.files.srcs[0].path if ctx.files.srcs else spell(ctx.label),
+        },
+        "ReplayTarget": replay_target(ctx),
+        # The engine hunts again behind a finding that is not confirmed.
+        "Search": {key: value for key, value in explored.request.items() if key in _SEARCH_FIELDS},
+        # Those of all_fns are applied once the batches are merged.
+        "Suppressions": "" if request.get("Batched") else suppressions(ctx),
+    }
+    modules = [explored.linked.module] + explored.linked.long
+    inputs = depset(code.builds("address", "memory") + modules + ctx.files.suppressions, transitive = [inputs, code.sources])
     run_builder(
         ctx,
         "report",
-        request | {
-            "Engine": engine.kind,
-            "Head": {
-                "budgetSteps": ctx.attr.max_steps,
-                "inputBytes": input_bytes(ctx),
-                "program": ctx.files.srcs[0].path if ctx.files.srcs else spell(ctx.label),
-            },
-            "Out": folder,
-            "ReplayTarget": replay_target(ctx),
-            "Runs": [run.path for run in runs],
-        },
+        request | {"Out": folder, "Runs": [run.path for run in explored.runs]},
         mnemonic = "HuntReplay",
         message = "Replaying the findings of %{label}",
-        inputs = depset(runs, transitive = [inputs]),
+        inputs = depset(explored.runs, transitive = [inputs]),
         outputs = outputs,
-        tools = tools_for(ctx, REPLAY_JOBS, runtime = True),
-        memory_mb = 2048,
+        tools = tools_for(ctx, REPLAY_JOBS, runtime = True, cxx = code.is_cxx, engine = engine),
+        memory_mb = max(2048, ctx.attr.max_memory),
     )
+    return struct(explored = explored, request = request, inputs = inputs, is_cxx = code.is_cxx)

@@ -1,12 +1,15 @@
-"""What osprey_hunt_test and cc_hunt_test share: attributes, the report, the test and the replay target."""
+"""What osprey_hunt_test and cc_hunt_test share: attributes, the report, the test and the targets beside it."""
 
 load("//toolchains/engine:toolchain.bzl", "ENGINE_TOOLCHAIN")
 load("//toolchains/llvm:toolchain.bzl", "LLVM_TOOLCHAIN")
 load(":attributes.bzl", "attribute", "declare")
+load(":budget.bzl", "BUDGET_ATTRS")
 load(":builder.bzl", "BUILDER_ATTRS", "RUNTIME_ATTRS", "tools_for")
-load(":hunt_steps.bzl", "REPLAY_JOBS", "spell")
+load(":hunt_commands.bzl", "command", "hunt_command")
+load(":hunt_steps.bzl", "REPLAY_JOBS", "spell", "suppressions")
 load(":launcher.bzl", "LAUNCHER_ATTRS", "launcher")
-load(":providers.bzl", "HuntInfo", "ReplayInfo")
+load(":providers.bzl", "HuntCommandsInfo", "HuntInfo")
+load(":setting.bzl", "SETTING_ATTRIBUTES", "hunted_runfiles")
 
 _CLASSES = ["abort", "arith", "expect", "hang", "leak", "match", "memory", "stack", "ub", "uninit", "unmodelled"]
 _ENGINES = {name: Label("//toolchains/engine:" + name) for name in ["builtin", "klee"]}
@@ -21,13 +24,15 @@ HUNT_ATTRIBUTES = {
     "only_seeds": attribute("bool", "Follows the paths of `seeds` and explores nothing else, as a regression test does."),
     "allow_undefined": attribute("bool", "Makes each missing symbol an `unmodelled` stop, in place of an error."),
     "expect": attribute("string", "`exhausted` also fails a hunt that did not finish.", values = ["", "exhausted"]),
+    "suppressions": attribute("label", "A file of known findings, which are listed and do not fail the test.", allow_single_file = True),
+    "min_coverage": attribute("int", "Fails a hunt that reached less than this percentage of the lines."),
     "expected_findings": attribute("string_list", "Demands exactly these findings, each as `class:file:line`. The file may leave out its folders."),
     "expected_report": attribute(
         "label",
         "Demands a `report.json` that holds this JSON: objects match by the keys given, and lists whole. File names start at the package.",
         allow_single_file = [".json"],
     ),
-}
+} | SETTING_ATTRIBUTES
 
 # The macro takes these, and passes them on under other names.
 MACRO_ATTRIBUTES = {
@@ -48,6 +53,8 @@ def check_hunt_attributes(ctx):
             fail("{} must be positive".format(name))
     if ctx.attr.shards < 0 or ctx.attr.shards > 1024:
         fail("shard_count must be from 1 to 1024, not {}".format(ctx.attr.shards))
+    if ctx.attr.min_coverage < 0 or ctx.attr.min_coverage > 100:
+        fail("min_coverage must be from 0 to 100, not {}".format(ctx.attr.min_coverage))
     if ctx.attr.only_seeds and not ctx.attr.seeds:
         fail("only_seeds needs seeds")
     if ctx.attr.expected_report and ctx.attr.expected_findings:
@@ -71,17 +78,32 @@ def declare_report(ctx, folders = []):
     files |= {name: ctx.actions.declare_directory("{}.report/{}".format(ctx.label.name, name)) for name in ["witnesses"] + folders}
     return struct(all = files.values(), **files)
 
-def hunt_providers(ctx, report, modules, runs, ir, replay_request, replay_inputs):
+def _commands(ctx, engine, report, parts, test):
+    is_cxx = any([part.is_cxx for part in parts])
+    inputs = [part.inputs for part in parts]
+    return {
+        "replay": command(
+            {"Parts": [part.request for part in parts], "Report": report.json.dirname},
+            depset(report.all, transitive = inputs),
+            tools_for(ctx, REPLAY_JOBS, runtime = True, cxx = is_cxx),
+        ),
+        "run": command(
+            {"Parts": [{"Hunt": part.explored.request, "Report": part.request} for part in parts], "Suppressions": suppressions(ctx), "Test": test},
+            depset([file for part in parts for file in part.explored.inputs], transitive = inputs),
+            tools_for(ctx, REPLAY_JOBS, runtime = True, cxx = is_cxx, engine = engine),
+        ),
+    }
+
+def hunt_providers(ctx, engine, report, parts, ir, commands = {}):
     """Makes the test, which only reads the report.
 
     Args:
       ctx: the rule context.
+      engine: the engine that hunts.
       report: from declare_report.
-      modules: the hunted modules.
-      runs: the engine's output folders.
+      parts: from `replay`, one for the hunt or for each batch.
       ir: the lowered or generated sources.
-      replay_request: for the builder's replay step, with paths in runfiles.
-      replay_inputs: a depset of the files that it names.
+      commands: more for HuntCommandsInfo.
 
     Returns:
       The target's providers.
@@ -89,48 +111,38 @@ def hunt_providers(ctx, report, modules, runs, ir, replay_request, replay_inputs
     folder = report.json.short_path.removesuffix("/report.json")
     expected = ctx.file.expected_report
     request = {
-        "Expectation": {"Exhausted": ctx.attr.expect == "exhausted", "Findings": ctx.attr.expected_findings},
+        "Expectation": {"Exhausted": ctx.attr.expect == "exhausted", "Findings": ctx.attr.expected_findings, "MinCoverage": ctx.attr.min_coverage},
         "ExpectedReport": expected.short_path if expected else "",
         "Label": spell(ctx.label),
         "Package": "/".join([part for part in [ctx.label.workspace_root, ctx.label.package] if part]),
         "Report": folder,
     }
+    modules, runs = [part.explored.linked.module for part in parts], [run for part in parts for run in part.explored.runs]
     runfiles = ctx.runfiles(report.all + ctx.files.expected_report)
     return [
         launcher(ctx, [ctx.executable._builder, "test", json.encode(request)], runfiles = runfiles, in_runfiles = True, files = report.all),
         HuntInfo(files = depset(report.all), html = report.html, json = report.json, modules = depset(modules), sarif = report.sarif, witnesses = report.witnesses),
         OutputGroupInfo(bitcode = modules, engine = runs, ir = ir, report = [report.html, report.json, report.sarif, report.txt], witnesses = [report.witnesses]),
-        ReplayInfo(request = replay_request | {"Report": folder}, inputs = depset(report.all, transitive = [replay_inputs])),
+        HuntCommandsInfo(commands = _commands(ctx, engine, report, parts, request) | commands),
         coverage_common.instrumented_files_info(ctx, dependency_attributes = ["covered", "deps"]),
     ]
 
-def hunt_test_rule(implementation, description, private_attrs = {}):
+def hunt_test_rule(implementation, description, private_attrs = {}, toolchains = [LLVM_TOOLCHAIN]):
     return rule(
         doc = description.doc,
         implementation = implementation,
-        attrs = declare(description.attributes) | BUILDER_ATTRS | LAUNCHER_ATTRS | RUNTIME_ATTRS | private_attrs | {
+        attrs = declare(description.attributes) | BUDGET_ATTRS | BUILDER_ATTRS | LAUNCHER_ATTRS | RUNTIME_ATTRS | private_attrs | {
             "covered": attr.label(),
             "engine": attr.label(providers = [platform_common.ToolchainInfo]),
+            "runfiles": attr.label(),
             "shards": attr.int(),
             "_lcov_merger": attr.label(default = configuration_field("coverage", "output_generator"), cfg = "exec", executable = True),
         },
+        fragments = ["cpp"],
         provides = [HuntInfo],
         test = True,
-        toolchains = [ENGINE_TOOLCHAIN, LLVM_TOOLCHAIN],
+        toolchains = [ENGINE_TOOLCHAIN] + toolchains,
     )
-
-def _hunt_replay_impl(ctx):
-    info = ctx.attr.hunt[ReplayInfo]
-    tools = tools_for(ctx, REPLAY_JOBS, runtime = True)
-    runfiles = ctx.runfiles(transitive_files = depset(transitive = [info.inputs, tools.files]))
-    return [launcher(ctx, [ctx.executable._builder, "replay", json.encode(info.request)], tools.locations, runfiles, in_runfiles = True)]
-
-_hunt_replay = rule(
-    implementation = _hunt_replay_impl,
-    attrs = BUILDER_ATTRS | LAUNCHER_ATTRS | RUNTIME_ATTRS | {"hunt": attr.label(providers = [ReplayInfo])},
-    executable = True,
-    toolchains = [LLVM_TOOLCHAIN],
-)
 
 # Bazel leaves a test's own sources out of coverage, but those of a hunt test are the program.
 _hunted_sources = rule(
@@ -138,12 +150,13 @@ _hunted_sources = rule(
     attrs = {"srcs": attr.label_list(allow_files = True)},
 )
 
-def hunt_test_macro(test_rule, name, shard_count = 0, hunt_engine = "", **kwargs):
-    """Declares a hunt test and its replay target.
+def hunt_test_macro(test_rule, name, commands = [], shard_count = 0, hunt_engine = "", **kwargs):
+    """Declares a hunt test and the targets beside it.
 
     Args:
       test_rule: from hunt_test_rule.
       name: the test's name.
+      commands: those targets, beside `replay` and `run`.
       shard_count: see MACRO_ATTRIBUTES. Bazel's own attribute would only repeat the reading of the report.
       hunt_engine: see MACRO_ATTRIBUTES.
       **kwargs: the rule's attributes.
@@ -152,6 +165,9 @@ def hunt_test_macro(test_rule, name, shard_count = 0, hunt_engine = "", **kwargs
         fail("hunt_engine must be builtin or klee, not '{}'".format(hunt_engine))
     if "timeout" not in kwargs:
         kwargs.setdefault("size", "small")
-    _hunted_sources(name = name + ".sources", srcs = kwargs.get("srcs"), testonly = True, tags = ["manual"], visibility = ["//visibility:private"])
-    test_rule(name = name, covered = name + ".sources", shards = shard_count, engine = _ENGINES.get(hunt_engine), **kwargs)
-    _hunt_replay(name = name + ".replay", hunt = name, testonly = True, tags = ["manual"], visibility = kwargs.get("visibility"))
+    helper = {"tags": ["manual"], "target_compatible_with": kwargs.get("target_compatible_with"), "testonly": True}
+    _hunted_sources(name = name + ".sources", srcs = kwargs.get("srcs"), visibility = ["//visibility:private"], **helper)
+    hunted_runfiles(name = name + ".data", data = kwargs.get("data"), deps = kwargs.get("deps"), visibility = ["//visibility:private"], **helper)
+    test_rule(name = name, covered = name + ".sources", runfiles = name + ".data", shards = shard_count, engine = _ENGINES.get(hunt_engine), **kwargs)
+    for step in ["replay", "run"] + commands:
+        hunt_command(name = "{}.{}".format(name, step), hunt = name, step = step, visibility = kwargs.get("visibility"), **helper)

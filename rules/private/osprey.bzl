@@ -5,6 +5,7 @@ load("//toolchains/llvm:toolchain.bzl", "LLVM_TOOLCHAIN")
 load(":attributes.bzl", "attribute", "declare")
 load(":bitcode.bzl", "bitcode_aspect", "bitcode_of", "merge_bitcode")
 load(":builder.bzl", "BUILDER_ATTRS", "RUNTIME_ATTRS", "run_builder", "tools_for")
+load(":code.bzl", "linked_code")
 load(":providers.bzl", "BitcodeInfo", "OspreyInfo")
 
 OSPREY_ATTRIBUTES = {
@@ -95,16 +96,16 @@ def _osprey_binary_impl(ctx):
         outputs = [module],
     )
     executable = ctx.actions.declare_file(ctx.label.name)
-    inputs = [module] + program.c.objects.to_list()
+    code = linked_code(program.c, archives = False, shared = False)
     run_builder(
         ctx,
         "native",
-        {"Inputs": [file.path for file in inputs], "Osprey": True, "Out": executable.path},
+        {"Inputs": [module.path], "Code": code.request, "Runtime": "osprey", "Out": executable.path},
         mnemonic = "NativeLink",
         message = "Linking %{output}",
-        inputs = inputs,
+        inputs = [module] + code.builds("plain"),
         outputs = [executable],
-        tools = tools_for(ctx, ["link_native"], runtime = True),
+        tools = tools_for(ctx, ["link_native"], runtime = True, cxx = code.is_cxx),
     )
     runfiles = ctx.runfiles(ctx.files.data).merge_all([target[DefaultInfo].default_runfiles for target in ctx.attr.data])
     return [

@@ -3,10 +3,12 @@
 load("//toolchains/engine:toolchain.bzl", "find_engine")
 load(":attributes.bzl", "attribute")
 load(":builder.bzl", "run_builder")
+load(":code.bzl", "linked_code")
 load(":functions.bzl", "function_patterns", "hunts_many_functions")
-load(":hunt_steps.bzl", "explore", "hunt_file", "input_bytes", "link", "replay", "replay_target")
+load(":hunt_steps.bzl", "explore", "hunt_file", "input_bytes", "link", "replay", "replay_target", "suppressions")
 load(":hunt_test.bzl", "HUNT_ATTRIBUTES", "check_hunt_attributes", "declare_report", "hunt_providers", "hunt_test_rule")
 load(":osprey.bzl", "OSPREY_ATTRIBUTES", "osprey_program")
+load(":setting.bzl", "run_setting")
 
 _DEFAULT_BATCHES = 4
 
@@ -25,9 +27,6 @@ OSPREY_HUNT_TEST = struct(
         "any_externs": attribute("string_list", "The `extern` functions, by name or pattern, that give any value in place of being called."),
     } | HUNT_ATTRIBUTES,
 )
-
-def _native_program(ctx, c_paths):
-    return {"Native": {"Inputs": c_paths, "Osprey": True, "InputBytes": input_bytes(ctx)}}
 
 def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
     """Declares the actions from lowering to the report, for the whole hunt or for one batch."""
@@ -59,21 +58,26 @@ def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
     )
 
     entry = {"Entry": "__osprey_klee_entry" if batch or ctx.attr.fn else "main"}
-    inputs = lowered[:1] + program.c.bitcode.to_list()
+    code, setting = linked_code(program.c, archives = False), run_setting(ctx)
+    inputs = lowered[:1] + code.bitcode
     paths = [file.path for file in inputs]
     request = {"Lowered": stem, "Inputs": paths[1:]} if batch else {"Inputs": paths}
-    linked = link(ctx, engine, inputs, request | entry | {"Runtime": "osprey"}, name)
-    runs = explore(ctx, engine, linked, entry | {"Runtime": "osprey"}, batch = name)
-    replay(
+    linked = link(ctx, engine, code, inputs + setting.files, request | entry | {"Runtime": "osprey", "Setting": setting.request}, name)
+    part = replay(
         ctx,
         engine,
-        runs,
-        request = {"Batched": bool(batch), "Lowered": stem, "Program": _native_program(ctx, paths[1:])},
-        inputs = depset(lowered, transitive = [program.sources, program.c.bitcode, program.c.sources]),
+        code,
+        explore(ctx, engine, linked, entry | {"Runtime": "osprey"}, batch = name),
+        request = {
+            "Batched": bool(batch),
+            "Lowered": stem,
+            "Program": {"Osprey": {"Code": code.request, "InputBytes": input_bytes(ctx), "Setting": setting.request}},
+        },
+        inputs = depset(lowered + setting.files, transitive = [program.sources]),
         folder = folder,
         outputs = outputs,
     )
-    return struct(lowered = lowered, module = linked.module, runs = runs)
+    return struct(lowered = lowered, part = part)
 
 def _hunt_all_functions(ctx, engine, program, report):
     count = ctx.attr.shards or _DEFAULT_BATCHES
@@ -81,10 +85,10 @@ def _hunt_all_functions(ctx, engine, program, report):
     run_builder(
         ctx,
         "combine",
-        {"Parts": [folder.path for folder in folders], "ReplayTarget": replay_target(ctx), "Out": report.json.dirname},
+        {"Parts": [folder.path for folder in folders], "ReplayTarget": replay_target(ctx), "Suppressions": suppressions(ctx), "Out": report.json.dirname},
         mnemonic = "HuntReport",
         message = "Merging the reports of %{label}",
-        inputs = depset(folders, transitive = [program.sources, program.c.sources]),
+        inputs = depset(folders + ctx.files.suppressions, transitive = [program.sources, program.c.sources]),
         outputs = report.all,
     )
     return [
@@ -103,19 +107,6 @@ def _osprey_hunt_test_impl(ctx):
         parts = _hunt_all_functions(ctx, engine, program, report)
     else:
         parts = [_hunt_part(ctx, engine, program, report.json.dirname, report.all)]
-    lowered = [file for part in parts for file in part.lowered]
-    return hunt_providers(
-        ctx,
-        report,
-        modules = [part.module for part in parts],
-        runs = [run for part in parts for run in part.runs],
-        ir = lowered,
-        replay_request = {
-            "Batched": hunts_many_functions(ctx),
-            "Lowered": [part.lowered[0].short_path.removesuffix(".symbolic.ll") for part in parts],
-            "Program": _native_program(ctx, [file.short_path for file in program.c.bitcode.to_list()]),
-        },
-        replay_inputs = depset(lowered, transitive = [program.c.bitcode]),
-    )
+    return hunt_providers(ctx, engine, report, [it.part for it in parts], ir = [file for it in parts for file in it.lowered])
 
 osprey_hunt_test = hunt_test_rule(_osprey_hunt_test_impl, OSPREY_HUNT_TEST)

@@ -19,11 +19,18 @@ FIELDS = {
     },
 }
 
-BitcodeInfo = provider(doc = "C and C++ code, compiled for hunts.", fields = FIELDS["BitcodeInfo"])
+_PRIVATE_BITCODE_FIELDS = {
+    "compiled": "A depset of the labels whose sources are among the units.",
+    "fuzzing_units": "The units, compiled in fuzzing mode.",
+    "linker_inputs": "A depset of what Bazel itself would link.",
+    "units": "A depset with every build of each source.",
+}
+
+BitcodeInfo = provider(doc = "C and C++ code, compiled for hunts.", fields = FIELDS["BitcodeInfo"] | _PRIVATE_BITCODE_FIELDS)
 HuntInfo = provider(doc = "The result of a hunt.", fields = FIELDS["HuntInfo"])
 OspreyInfo = provider(doc = "An Osprey library.", fields = FIELDS["OspreyInfo"])
 
-ReplayInfo = provider(
-    doc = "How a <name>.replay target runs a finding. Not public.",
-    fields = {"inputs": "A depset of what the request names.", "request": "The builder's request."},
+HuntCommandsInfo = provider(
+    doc = "What the targets beside a hunt test do. Not public.",
+    fields = {"commands": "A dict from the builder's step to a value of `command`."},
 )

@@ -10,7 +10,7 @@ _PLUMBING = ["BaselineCoverage", "FileWrite", "Middleman", "RepoMappingManifest"
 _TOOLS = {
     "/bin/clang": ["BitcodeCompile", "FuzzImport", "HuntReplay", "NativeCompile", "NativeLink"],
     "/bin/ld.lld": ["HuntReplay", "NativeLink"],
-    "/lib/libz3.so": ["Hunt"],
+    "/lib/libz3.so": ["Hunt", "HuntReplay"],
     "/usr/include/stdio.h": ["BitcodeCompile", "FuzzImport", "NativeCompile"],
 }
 

@@ -25,7 +25,7 @@ def _cc_config_impl(ctx):
         features = [feature(name = "pinned", enabled = True, flag_sets = [
             _flags(_COMPILES + _LINKS, ["--no-default-config", "--target=x86_64-conda-linux-gnu", "-no-canonical-prefixes"]),
             _flags(_LINKS, ["-fuse-ld=lld", "-static-libgcc"]),
-        ])],
+        ]), feature(name = "opt", flag_sets = [_flags(_COMPILES, ["-O2", "-DNDEBUG"])])],
     )
 
 cc_config = rule(

@@ -23,11 +23,15 @@ func (s *runtimeStep) run(ctx context.Context, env environment) error {
 type compileStep struct {
 	pipeline.CompileOptions
 	Harness *fuzzimport.Options // set for a fuzz target's own sources, which may use their fuzzer's macros
+	Fuzzing bool
 }
 
 func (s *compileStep) run(ctx context.Context, env environment) error {
 	if s.Harness != nil {
 		s.Flags = append(s.Harness.CompileFlags(), s.Flags...)
+	}
+	if s.Fuzzing {
+		s.Flags = append([]string{pipeline.FuzzingMode}, s.Flags...)
 	}
 	return pipeline.CompileC(ctx, env.tools, s.CompileOptions)
 }

@@ -35,6 +35,7 @@ func (s *importStep) run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
+	target.Code = pipeline.Code{} // a new source would change it
 	plan, err := json.Marshal(target)
 	if err != nil {
 		return err
@@ -45,6 +46,7 @@ func (s *importStep) run(ctx context.Context, env environment) error {
 // fuzzerStep links a target with libFuzzer. Out is empty if libFuzzer cannot feed the target.
 type fuzzerStep struct {
 	Target, Out string
+	Build       pipeline.Build
 }
 
 func (s *fuzzerStep) run(ctx context.Context, env environment) error {
@@ -55,7 +57,7 @@ func (s *fuzzerStep) run(ctx context.Context, env environment) error {
 	if !target.Plan.Fuzzable() {
 		return outdir.WriteFile(s.Out, nil)
 	}
-	return target.BuildFuzzer(ctx, env.tools, s.Out)
+	return target.BuildFuzzerAs(ctx, env.tools, s.Build, s.Out)
 }
 
 // fuzzing is what the hunt of a C target has beside the engine's options.

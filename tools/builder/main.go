@@ -3,6 +3,7 @@
 //	builder STEP REQUEST [ARG...]
 //
 // REQUEST is a JSON object with the fields of the step's type, or @FILE for a file that holds one.
+// The fields may be spread over several objects.
 // The tools' locations come from the variables of package toolchain, and may be relative.
 package main
 
@@ -33,23 +34,25 @@ type environment struct {
 }
 
 var steps = map[string]step{
-	"runtime":   &runtimeStep{},
-	"cxx":       &cxxStep{},
-	"typecheck": &typecheckStep{},
-	"lower":     &lowerStep{},
-	"compile":   &compileStep{},
-	"import":    &importStep{},
-	"fuzzer":    &fuzzerStep{},
-	"merge":     &mergeStep{},
-	"link":      &linkStep{},
-	"check":     &checkStep{},
-	"native":    &nativeStep{},
-	"hunt":      &huntStep{},
-	"report":    &reportStep{},
-	"combine":   &combineStep{},
-	"index":     &indexStep{},
-	"test":      &testStep{},
-	"replay":    &replayStep{},
+	"runtime":       &runtimeStep{},
+	"cxx":           &cxxStep{},
+	"typecheck":     &typecheckStep{},
+	"lower":         &lowerStep{},
+	"compile":       &compileStep{},
+	"import":        &importStep{},
+	"fuzzer":        &fuzzerStep{},
+	"merge":         &mergeStep{},
+	"link":          &linkStep{},
+	"check":         &checkStep{},
+	"native":        &nativeStep{},
+	"hunt":          &huntStep{},
+	"report":        &reportStep{},
+	"combine":       &combineStep{},
+	"index":         &indexStep{},
+	"test":          &testStep{},
+	"replay":        &replayStep{},
+	"run":           &runStep{},
+	"update_corpus": &corpusStep{},
 }
 
 // errReported fails a step that has already said why.
@@ -92,7 +95,12 @@ func decode(request string, into step) error {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	return decoder.Decode(into)
+	for more := true; more; more = decoder.More() {
+		if err := decoder.Decode(into); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func readJSON[T any](path string, into *T) error {

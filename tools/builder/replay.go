@@ -11,16 +11,15 @@ import (
 	"strings"
 
 	"rules_hunt/tools/internal/ktest"
+	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/report"
 )
 
 // replayStep is a <name>.replay target. It runs one finding natively, with its output shown.
 type replayStep struct {
-	Program program
-	Report  string   // its folder
-	Lowered []string // lowerStep's Out: none for C, or one for each batch
-	Batched bool
+	Report string       // its folder
+	Parts  []reportStep // that made it: one, or one for each batch
 }
 
 func (s *replayStep) run(ctx context.Context, env environment) error {
@@ -40,7 +39,7 @@ func (s *replayStep) run(ctx context.Context, env environment) error {
 	if err != nil {
 		return err
 	}
-	program, err := s.Program.open(s.stem(chosen))
+	program, err := s.open(chosen)
 	if err != nil {
 		return err
 	}
@@ -59,17 +58,18 @@ func (s *replayStep) run(ctx context.Context, env environment) error {
 	return nil
 }
 
-// stem finds the lowered files of the finding's entry.
-func (s *replayStep) stem(chosen *report.Finding) string {
-	for _, stem := range s.Lowered {
-		if s.Batched {
-			stem = filepath.Join(stem, stemOf(chosen.Entry))
+// open finds the program of the finding's entry.
+func (s *replayStep) open(chosen *report.Finding) (pipeline.Program, error) {
+	for _, part := range s.Parts {
+		if !part.Batched {
+			return part.Program.open(part.Lowered)
 		}
+		stem := filepath.Join(part.Lowered, stemOf(chosen.Entry))
 		if _, err := os.Stat(stem + replayEnding); err == nil {
-			return stem
+			return part.Program.open(stem)
 		}
 	}
-	return ""
+	return nil, fmt.Errorf("the program no longer has the function %s", report.Plain(chosen.Entry))
 }
 
 // choose picks the defect with the number or key that the user typed, or else the first that

@@ -31,12 +31,24 @@ func (b *build) defineRecorded(flags *pflag.FlagSet) {
 
 // recorded spells those flags.
 func (b *build) recorded() []string {
-	var args []string
-	for _, flag := range b.copts {
-		args = append(args, "--copt="+flag)
+	return append(repeated("copt", b.copts), repeated("linkopt", b.linkopts)...)
+}
+
+// args spells all flags that are set.
+func (b *build) args() []string {
+	args := slices.Concat(b.recorded(), repeated("skip-copt", b.skipCopts), repeated("data", b.data), repeated("env", b.env))
+	if b.compileCommands != "" {
+		args = append(args, "--compile-commands="+b.compileCommands)
 	}
-	for _, flag := range b.linkopts {
-		args = append(args, "--linkopt="+flag)
+	if b.unconfined {
+		args = append(args, "--no-confine")
+	}
+	return args
+}
+
+func repeated(flag string, values []string) (args []string) {
+	for _, value := range values {
+		args = append(args, "--"+flag+"="+value)
 	}
 	return args
 }

@@ -110,6 +110,7 @@ func checkSARIFPath(path string) error {
 func (h *hunt) reproduceCommand(f *report.Finding, dir string) string {
 	words := slices.Concat([]string{"run"}, h.flags.Args(), []string{"--witness=" + filepath.Join(dir, f.Witness)})
 	words = append(words, h.fuzz.Args()...)
+	words = append(words, h.build.args()...)
 	if f.Entry != "" {
 		words = append(words, "--fn="+f.Entry)
 	}

@@ -21,13 +21,17 @@ type distilled struct {
 
 // distil runs each input once.
 func (f *fuzzer) distil(ctx context.Context, inputs corpus) (distilled, error) {
+	return f.distilInOrder(ctx, inputs, inputs.names())
+}
+
+func (f *fuzzer) distilInOrder(ctx context.Context, inputs corpus, names []string) (distilled, error) {
 	dir := filepath.Join(f.scratch, "distil")
 	defer os.RemoveAll(dir)
 	if _, err := f.stage(dir, inputs); err != nil {
 		return distilled{}, err
 	}
 	// This is the inner step of libFuzzer's -merge, whose outer step would order ties as the file system does.
-	names, control := inputs.names(), filepath.Join(dir, "control")
+	control := filepath.Join(dir, "control")
 	list := fmt.Sprintf("%d\n0\n../seeds/%s\n", len(names), strings.Join(names, "\n../seeds/"))
 	if err := os.WriteFile(control, []byte(list), 0o644); err != nil {
 		return distilled{}, err

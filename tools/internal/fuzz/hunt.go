@@ -90,6 +90,7 @@ func (h *hunt) hybrid(ctx context.Context, dictionary []byte) error {
 		setting: h.Setting, dictionary: dictionary, scratch: scratch, saved: map[string]bool{},
 		leaks: h.Leaks && h.Plan.Channel == fuzzimport.Call, stopsAtFailure: h.FirstFinding,
 	}
+	h.fuzzer.starts = int(h.RandomSeed%(1<<21)) << 10 // so that no two seeds share a start
 	return h.alternate(ctx)
 }
 

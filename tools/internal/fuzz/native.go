@@ -34,6 +34,7 @@ func (t *Target) driver(build pipeline.Build) pipeline.Unit {
 			unit.Objects[build] = t.driverObject(build)
 		}
 	}
+	unit.Objects[pipeline.ForCorpus] = unit.Objects[pipeline.ForFuzzer]
 	return unit
 }
 
@@ -52,7 +53,12 @@ func (t *Target) Replayer(tools toolchain.Toolchain) *pipeline.Replayer {
 
 // BuildFuzzer links the target with libFuzzer, ASan and UBSan. It uses the tools of BuildNative.
 func (t *Target) BuildFuzzer(ctx context.Context, tools toolchain.Toolchain, out string) error {
+	return t.BuildFuzzerAs(ctx, tools, pipeline.ForFuzzer, out)
+}
+
+// BuildFuzzerAs is BuildFuzzer with a choice of ForFuzzer and ForCorpus.
+func (t *Target) BuildFuzzerAs(ctx context.Context, tools toolchain.Toolchain, build pipeline.Build, out string) error {
 	return pipeline.BuildNative(ctx, tools, pipeline.NativeOptions{
-		Code: t.withDriver(pipeline.ForFuzzer), Build: pipeline.ForFuzzer, AllowUndefined: true, Wrap: fuzzimport.FuzzerWrap, Out: out,
+		Code: t.withDriver(pipeline.ForFuzzer), Build: build, AllowUndefined: true, Wrap: fuzzimport.FuzzerWrap, Out: out,
 	})
 }

@@ -24,7 +24,6 @@ type member struct {
 // of starts that is defined, and also calls the roots. It returns the symbols that only machine
 // code defines. It uses llvm-nm.
 func (c *Code) Resolve(ctx context.Context, tools toolchain.Toolchain, starts, roots []string) (foreign []string, err error) {
-	c.Units = slices.Clone(c.Units)
 	if err := c.findLibraries(); err != nil {
 		return nil, err
 	}

@@ -75,7 +75,9 @@ func (c *Code) Compile(ctx context.Context, tools toolchain.Toolchain, dir strin
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
-	c.Units = slices.Clone(c.Units)
+	if err := c.findLibraries(); err != nil {
+		return nil, err
+	}
 	refusals := make([]error, len(c.Units))
 	err = inParallel(ctx, len(c.Units), func(ctx context.Context, i int) error {
 		unit := &c.Units[i]

@@ -26,7 +26,16 @@ const (
 	ForAddress Build = "address" // a replay under ASan and UBSan
 	ForMemory  Build = "memory"  // a replay under MSan
 	ForFuzzer  Build = "fuzzer"
+	ForCorpus  Build = "corpus" // a fuzzer that tells every line apart, to minimise a corpus
 )
+
+// linkedAs is the build whose runtime and libraries serve this one.
+func (b Build) linkedAs() Build {
+	if b == ForCorpus {
+		return ForFuzzer
+	}
+	return b
+}
 
 // bitcodeFlags give code that both engines can run: unoptimised but open to passes, with every
 // library call left a call, no thread-locals, and only the UBSan checks that KLEE has handlers for.
@@ -62,6 +71,7 @@ var recipes = map[Build]recipe{
 	// Without lines, an edit to unreached code leaves the fuzzer as it was. libFuzzer's measure of
 	// stack depth would change with the environment.
 	ForFuzzer: {[]string{"address", "undefined", "fuzzer-no-link"}, slices.Concat(sanitizedFlags, []string{"-O2", "-fno-sanitize-coverage=stack-depth"})},
+	ForCorpus: {[]string{"address", "fuzzer-no-link"}, slices.Concat(sanitizedFlags, []string{"-O0", "-fno-sanitize-coverage=stack-depth"})},
 }
 
 // largestOptimised is in bytes of one source. Optimising an amalgamation would take most of a hunt.

@@ -39,7 +39,8 @@ type HuntOptions struct {
 	MaxMemoryMB int
 	Workers     int
 
-	FirstFinding bool // stop at the first error
+	RandomSeed   uint32 // sends the search down other paths first
+	FirstFinding bool   // stop at the first error
 
 	SeedDirs  []string      // folders of .ktest files, whose paths are explored first
 	Seeds     []*ktest.Test `json:"-"` // more of those

@@ -50,6 +50,7 @@ var systemLibraryFolders = []string{"/usr/local/lib", "/usr/lib/x86_64-linux-gnu
 // findLibraries makes a unit of each library that the link flags name, so that its symbols are known.
 func (c *Code) findLibraries() error {
 	var flags, folders, names []string
+	c.Units = slices.Clone(c.Units)
 	for i := 0; i < len(c.LinkFlags); i++ {
 		flag := c.LinkFlags[i]
 		if (flag == "-l" || flag == "-L") && i+1 < len(c.LinkFlags) {

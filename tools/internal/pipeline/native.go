@@ -79,6 +79,9 @@ func BuildNative(ctx context.Context, tools toolchain.Toolchain, opts NativeOpti
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	if err := opts.Code.findLibraries(); err != nil {
+		return err
+	}
 	units, err := opts.units(tools)
 	if err != nil {
 		return err
@@ -95,7 +98,7 @@ func BuildNative(ctx context.Context, tools toolchain.Toolchain, opts NativeOpti
 	for i, unit := range units {
 		args = append(args, unit.linkArguments(objects[i])...)
 	}
-	cxx, err := cxxObjects(ctx, tools, objects, opts.Build)
+	cxx, err := cxxObjects(ctx, tools, objects, opts.Build.linkedAs())
 	if err != nil {
 		return err
 	}
@@ -112,7 +115,7 @@ func (opts NativeOptions) units(tools toolchain.Toolchain) ([]Unit, error) {
 		units = append(units, unitOf(input))
 	}
 	units = append(units, opts.Code.Units...)
-	link := nativeLinks[opts.Build]
+	link := nativeLinks[opts.Build.linkedAs()]
 	if opts.Bare {
 		link.support = nil
 	}
@@ -179,7 +182,7 @@ func (u Unit) linkArguments(object string) []string {
 
 func (opts NativeOptions) linkFlags() []string {
 	flags := slices.Concat([]string{"-Wl,--gc-sections", "-Wl,--allow-shlib-undefined", "-Wno-unused-command-line-argument"},
-		opts.Code.fitLinkFlags(), nativeLinks[opts.Build].flags, opts.Flags)
+		opts.Code.fitLinkFlags(), nativeLinks[opts.Build.linkedAs()].flags, opts.Flags)
 	if opts.AllowUndefined {
 		flags = append(flags, "-Wl,--unresolved-symbols=ignore-all", "-Wl,-z,lazy")
 	}
@@ -216,7 +219,7 @@ var moduleBuilds = map[Build]struct {
 // instrument compiles a module to an object. A sanitizer checks only the functions that carry its
 // attribute, which clang adds to C but not to a module, so opt adds it first.
 func instrument(ctx context.Context, tools toolchain.Toolchain, module, out string, build Build) error {
-	how, input := moduleBuilds[build], operand(module)
+	how, input := moduleBuilds[build.linkedAs()], operand(module)
 	compile := invocation{tool: "clang"}
 	if how.attribute != "" {
 		mark := []string{
