@@ -28,7 +28,7 @@ func (r *Run) absorb(part *Run) {
 	r.Counts.Add(part.Counts)
 	r.Coverage = append(r.Coverage, part.Coverage...)
 	r.Waiting = append(r.Waiting, part.Waiting...)
-	r.Comparison = cmp.Or(r.Comparison, part.Comparison)
+	r.Comparison, r.Proof = cmp.Or(r.Comparison, part.Comparison), cmp.Or(r.Proof, part.Proof)
 	r.ReadsStream = r.ReadsStream || part.ReadsStream
 	// One shard runs libFuzzer and the longer inputs for all.
 	r.Fuzzing, r.Longer = cmp.Or(r.Fuzzing, part.Fuzzing), cmp.Or(r.Longer, part.Longer)

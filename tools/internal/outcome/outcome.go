@@ -24,6 +24,8 @@ type Run struct {
 	Longer *Longer `json:"longer,omitempty"`
 	// Comparison is set once a run of two versions has been sifted.
 	Comparison *Comparison `json:"comparison,omitempty"`
+	// Proof is set by the run that tried to prove the program.
+	Proof *Proof `json:"proof,omitempty"`
 }
 
 // Comparison is what the hunt of two versions of a function adds to its account.
@@ -56,6 +58,7 @@ const (
 	FromPath   Origin = "path"   // a path that ended normally
 	FromFuzzer Origin = "fuzzer" // libFuzzer saw it fail
 	FromCorpus Origin = "corpus" // the user gave it, and it is too long for the engine
+	FromProof  Origin = "proof"  // a check that a proof left open suggests it
 )
 
 // Assumption is something fixed that some path depended on.
