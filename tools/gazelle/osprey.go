@@ -164,7 +164,7 @@ func (p *pkg) addHunts(targets []*target) []*target {
 
 // hunts reports whether t is a hunt over the whole of other.
 func (t *target) hunts(other *target) bool {
-	if t.kind != kindHunt || t.old == nil || t.old.Attr("fn") != nil || t.old.Attr("only_seeds") != nil {
+	if t.kind != kindHunt || t.old == nil || t.old.Attr("fn") != nil || t.old.Attr("fns") != nil || t.old.Attr("only_seeds") != nil {
 		return false
 	}
 	if t.old.Attr("srcs") == nil {

@@ -209,8 +209,8 @@ func TestAToolsMessageCannotSteerTheTerminal(t *testing.T) {
 
 func TestSourceIsUTF8OrMarkedUTF16(t *testing.T) {
 	wide := "\xff\xfe" + strings.Join(strings.Split("expect(1, 2)\n", ""), "\x00") + "\x00"
-	u := newUser(t, "wide.osp", wide, "latin.osp", "print(\"caf\xe9\")\n")
-	u.hunt(exitFault, "wide.osp", "--no-replay").says("1 | expect(1, 2)")
+	u := newUser(t, "wide.OSP", wide, "latin.osp", "print(\"caf\xe9\")\n")
+	u.hunt(exitFault, "wide.OSP", "--no-replay").says("1 | expect(1, 2)")
 	u.hunt(exitFault, "latin.osp").says("latin.osp:1:11: this file is not UTF-8")
 }
 

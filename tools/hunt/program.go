@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"rules_hunt/tools/internal/osprey"
+	"rules_hunt/tools/internal/osprey/syntax"
 	"rules_hunt/tools/internal/pipeline"
 )
 
@@ -67,6 +68,8 @@ func newProgram(operands []string) (*program, error) {
 // languageNamed goes by the name alone.
 func languageNamed(path string) (kind language, known bool) {
 	switch kind, known = languages[filepath.Ext(path)]; {
+	case syntax.IsSource(path): // in any case of letters
+		return languageOsprey, true
 	case pipeline.IsCxx(path):
 		return languageC, true
 	case pipeline.IsMachineCode(path):

@@ -40,7 +40,7 @@ func NewPlan(program *core.Program, fn *core.Func, externs []*core.Func, bounds 
 }
 
 func (p *planner) arguments(fn *core.Func) error {
-	taken := map[string]bool{"stdin": true, "model": true, "schedule": true}
+	taken := map[string]bool{"stdin": true}
 	params, body := fn.Params, fn.Body
 	for {
 		fields := []Field{}

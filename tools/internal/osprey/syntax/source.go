@@ -114,4 +114,6 @@ func flavorOf(name, text string) (Flavor, diag.List) {
 }
 
 // ExtensionFlavor returns the flavor that the extension of path stands for, or "".
-func ExtensionFlavor(path string) Flavor { return flavorExtensions[filepath.Ext(path)] }
+func ExtensionFlavor(path string) Flavor {
+	return flavorExtensions[strings.ToLower(filepath.Ext(path))]
+}
