@@ -23,6 +23,7 @@ OSPREY_HUNT_TEST = struct(
         "collection_size": attribute("int", "The most elements in a list or map argument.", default = 4),
         "depth": attribute("int", "The deepest nesting of an argument of a recursive type.", default = 3),
         "switches": attribute("int", "How often the fibers may leave their default order on one path.", default = 2),
+        "requests": attribute("int", "The most requests that each HTTP server gets.", default = 2),
         "schedules": attribute("int", "In place of `switches`, how many of the first scheduling choices between fibers are symbolic."),
         "any_externs": attribute("string_list", "The `extern` functions, by name or pattern, that give any value in place of being called."),
     } | HUNT_ATTRIBUTES,
@@ -43,7 +44,10 @@ def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
         "Depth": ctx.attr.depth,
         "FloatSamples": engine.kind == "klee",
         "Fn": ctx.attr.fn,
+        "MayOutgrow": ctx.attr.input_bytes < 0,
         "Mode": "symbolic",
+        "OnlySeeds": ctx.attr.only_seeds,
+        "Requests": ctx.attr.requests,
         "Schedules": ctx.attr.schedules,
         "Switches": ctx.attr.switches,
     }

@@ -1,15 +1,7 @@
-// Directories. A hunt's files have none, so only a native run has these builtins.
-#include "internal.h"
+// The directories of a native run.
+#include "paths.h"
 
-#ifdef OSP_HUNTING
-
-#pragma clang diagnostic ignored "-Wunused-parameter"
-
-osp_value osp_list_dir(osp_value path) { osp_unsupported("listDir"); }
-osp_value osp_kind_of(osp_value path) { osp_unsupported("kindOf"); }
-osp_value osp_make_dir(osp_value path) { osp_unsupported("makeDir"); }
-
-#else
+#ifndef OSP_HUNTING
 
 #include <dirent.h>
 #include <errno.h>
@@ -25,14 +17,6 @@ static const char *next_name(DIR *directory) {
   return entry == NULL ? NULL : entry->d_name;
 }
 
-static osp_value without_final_slashes(osp_value path) {
-  osp_span span = osp_view(path);
-  while (span.length > 0 && span.bytes[span.length - 1] == '/') {
-    span.length--;
-  }
-  return osp_flat(span.bytes, span.length);
-}
-
 // A link to a directory gets no slash, so that a walk cannot go round in a circle.
 static osp_value with_slash_if_directory(osp_value path) {
   struct stat status;
@@ -45,7 +29,7 @@ osp_value osp_list_dir(osp_value path) {
   if (directory == NULL) {
     return osp_file_error(LITERAL("listDir"), path);
   }
-  osp_value parent = without_final_slashes(path), children = osp_list_empty();
+  osp_value parent = osp_without_final_slashes(path), children = osp_list_empty();
   for (const char *name; (name = next_name(directory)) != NULL;) {
     osp_value child = JOIN(parent, LITERAL("/"), osp_copy(name, strlen(name)));
     children = osp_list_append(children, with_slash_if_directory(child));

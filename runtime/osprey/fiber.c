@@ -209,6 +209,7 @@ static fiber *pick(void) {
   fiber *first;
   while ((first = candidate(0)) == NULL) {
     if (!pass_time()) {
+      osp_before_deadlock();
       osp_deadlock(queue);
     }
   }
@@ -318,6 +319,7 @@ static osp_value time_after(int64_t millis) {
 }
 
 osp_value osp_fiber_sleep(osp_value millis) {
+  osp_before_sleep();
   return (int64_t)millis <= 0 ? 0 : wait_for(FOR_TIME, time_after((int64_t)millis), 0);
 }
 

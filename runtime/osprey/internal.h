@@ -17,6 +17,18 @@
 #include "../libc/model.h"
 #include "osprey.h"
 
+// Only a hunt has a verdict to name an assumption beside.
+#ifndef OSP_SYMBOLIC
+#undef ASSUMED
+#define ASSUMED(kind, text) (void)0
+#endif
+
+#ifdef OSP_HUNTING
+#define OSP_INPUT_BYTES hunt_input_bytes
+#else
+#define OSP_INPUT_BYTES 0
+#endif
+
 #define WORD(pointer) ((osp_value)(uintptr_t)(pointer))
 #define AS(type, value) ((type *)(uintptr_t)(value))
 #define NEW(type, count) AS(type, osp_alloc(sizeof(type) * (count)))
@@ -74,6 +86,7 @@ enum osp_text_kind {
   OSP_ROPE,     // parts[0] followed by parts[1]
   OSP_OPEN,     // symbolic length
   OSP_SCANNED,  // ends at a NUL, at the byte parts[0], or after parts[1] bytes
+  OSP_UNREAD,   // has no bytes yet; parts[0] is its record in unread.h
   OSP_FOREIGN,  // the C string at parts[0], read anew at each use
   OSP_DEFERRED, // operation(parts[0], parts[1], parts[2])
   OSP_INT,      // the spelling of parts[0]
@@ -89,7 +102,9 @@ typedef struct {
   uint64_t bound;
   const uint8_t *alive;
   osp_operation operation;
-  uint64_t depth; // of deferred operations below this one
+  osp_operation measure; // if set, gives the length of the operation's result without running it
+  uint64_t depth;        // of deferred operations below this one
+  uint64_t is_utf8;      // known to be, without a look at the bytes
 } osp_text;
 
 HUNT_INLINE uint64_t kind_of(osp_value text) { return AS(osp_string, text)->kind; }
@@ -115,6 +130,18 @@ osp_value osp_string_owned(osp_value text);
 // operation(text, a, b): at once natively, and on first inspection in a hunt.
 osp_value osp_defer(osp_operation operation, osp_value text, osp_value a, osp_value b);
 
+osp_value osp_defer_measured(osp_operation operation, osp_operation measure, osp_value text,
+                             osp_value a, osp_value b);
+
+// Makes a string that is not flat hold the span from now on.
+void osp_become(osp_value text, osp_span span);
+
+// Calls `visit` on the strings that were joined to make `text`, and adds up its answers.
+uint64_t osp_sum_leaves(osp_value text, uint64_t (*visit)(osp_value leaf));
+
+// The text that a deferred trim applies to, or `text` itself. `ends` tells the trims apart.
+osp_value osp_untrimmed(osp_value text, uint64_t *ends);
+
 // Makes the bytes. osp_settle also forks until the length is a constant.
 osp_span osp_view(osp_value text);
 osp_span osp_settle(osp_value text);
@@ -137,12 +164,12 @@ osp_span osp_slice(osp_span span, uint64_t start, uint64_t length);
 // Whether the needle, of constant length, occurs at the constant `index`.
 uint64_t osp_occurs_at(const osp_span *span, uint64_t index, const osp_span *needle);
 
+// A flag for each place up to the bound: whether the needle, of constant length,
+// occurs there and does not overlap an earlier hit.
+uint8_t *osp_hits(const osp_span *span, const osp_span *needle);
+
 // A NUL-terminated copy in managed memory.
 const char *osp_terminated(osp_value text);
-
-// A constant C string for naming an object or a file. A symbolic text is
-// sampled, and its other values end as unmodelled.
-const char *osp_constant_name(osp_value text, const char *what);
 
 osp_value osp_spell_int(osp_value number);
 osp_value osp_spell_float(osp_value number);
@@ -164,14 +191,27 @@ void osp_buffer_add(osp_buffer *buffer, const void *bytes, uint64_t count);
 void osp_buffer_add_byte(osp_buffer *buffer, uint64_t byte);
 void osp_buffer_add_code_point(osp_buffer *buffer, uint64_t code_point);
 osp_value osp_buffer_text(const osp_buffer *buffer);
-
-// The Error "operation: path: reason", with the reason that errno gives.
-osp_value osp_file_error(osp_value operation, osp_value path);
+osp_value osp_up_to_nul(const osp_buffer *buffer);
 
 // Decodes the sequence at the constant `index`, and returns 0 or the reason
 // why it is not UTF-8.
 osp_value osp_decode_utf8(const osp_span *span, uint64_t index, uint64_t *code_point,
                           uint64_t *width);
+
+// Whether the text is UTF-8. The first does not fork; the second gives a constant.
+uint64_t osp_span_is_utf8(const osp_span *span);
+int osp_is_utf8(osp_value text);
+
+// Tells osp_is_utf8 its answer, and gives the text back.
+osp_value osp_known_utf8(osp_value text);
+
+// What osp_set_bounds was given.
+extern struct osp_bounds {
+  uint64_t requests, items, depth, freedoms;
+} osp_bounds;
+
+// A replay, or a hunt of seeds alone, does what its witness says, whatever the bounds.
+HUNT_INLINE int follows_a_witness(void) { return !(osp_bounds.freedoms & OSP_SOLVES_VALUES); }
 
 // Small positive numbers that stand for values, the lowest free one first.
 typedef struct {

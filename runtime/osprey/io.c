@@ -1,13 +1,11 @@
-// Standard input and output, and files.
-#include <errno.h>
-#include <fcntl.h>
+// Standard input and output.
 #include <stdio.h>
 
-#include "internal.h"
+#include "outside.h"
 
-osp_value osp_file_error(osp_value operation, osp_value path) {
-  osp_value reason = osp_string_from_c(WORD(strerror(errno)));
-  return osp_error(JOIN(operation, LITERAL(": "), path, LITERAL(": "), reason));
+osp_value osp_print_exact(osp_value text) {
+  osp_write(text);
+  return 0;
 }
 
 #ifdef OSP_SYMBOLIC
@@ -62,8 +60,7 @@ static void prefer_plain_line(const osp_span *rest) {
   prefer(rest->bytes, printable);
 }
 
-osp_value osp_input(void) {
-  hunt_cursor *cursor = hunt_stdin();
+static osp_value scan_line(hunt_cursor *cursor) {
   const hunt_file *file = cursor->file;
   uint64_t start = least(cursor->position, file->bound);
   osp_span all = {file->bytes, file->bound, file->length, NULL};
@@ -72,41 +69,52 @@ osp_value osp_input(void) {
     prefer_plain_line(&rest);
   }
   open_line = osp_scanned(rest.bytes, rest.bound, rest.length, '\n');
-  cursor->catch_up = finish_line;
   return open_line;
 }
 
-static void fill_from_text(hunt_file *file) {
-  osp_span span = osp_view(file->source);
-  file->bytes = (uint8_t *)span.bytes;
-  file->bound = span.bound;
-  file->length = span.length;
+// While only input() reads stdin, each line is an unread text of its own.
+static osp_whole lines;
+static osp_value lines_given;
+
+static osp_value next_unread_line(void) {
+  uint64_t index = osp_list_length(lines_given);
+  if (index >= lines.bound) {
+    return LITERAL("");
+  }
+  osp_value name = osp_sym_item_name(LITERAL("model.line"), index);
+  osp_unread *line = osp_unread_of(osp_outside_text(name, lines.bound - index, 0));
+  line->whole = &lines;
+  line->gaps_before = index;
+  lines_given = osp_list_append(lines_given, line->text);
+  return line->text;
 }
 
-static hunt_file *open_file(osp_value path, int flags) {
-  return hunt_file_open(osp_constant_name(path, "a symbolic file name"), flags);
+// Something else reads stdin, so from now on its bytes count.
+static void tie_lines(hunt_cursor *cursor) {
+  osp_mark(LITERAL("model.stdin.read"), 1);
+  osp_value given = lines_given;
+  lines_given = 0;
+  for (uint64_t i = 0; i < osp_list_length(given); i++) {
+    osp_bind(osp_list_at(given, i), scan_line(cursor));
+    finish_line(cursor);
+  }
 }
 
-osp_value osp_read_file(osp_value path) {
-  const hunt_file *file = open_file(path, O_RDONLY);
-  if (file == NULL) {
-    return osp_file_error(LITERAL("readFile"), path);
+osp_value osp_input(void) {
+  osp_wait();
+  if (lines_given != 0) {
+    return next_unread_line();
   }
-  if (file->fill == fill_from_text) {
-    return osp_success(file->source);
+  hunt_cursor *cursor = hunt_stdin();
+  int is_untouched = lines.separator == 0 && known_true(cursor->position == 0);
+  if (is_untouched && symbolic(cursor->file->length) && !follows_a_witness()) {
+    lines = (osp_whole){.separator = LITERAL("\n"), .bound = cursor->file->bound};
+    lines_given = osp_list_empty();
+    cursor->catch_up = tie_lines;
+    return next_unread_line();
   }
-  const uint8_t *bytes = osp_view(osp_copy(file->bytes, file->bound)).bytes;
-  return osp_success(osp_scanned(bytes, file->bound, file->length, 0));
-}
-
-osp_value osp_write_file(osp_value path, osp_value content) {
-  hunt_file *file = open_file(path, O_WRONLY | O_CREAT | O_TRUNC);
-  if (file == NULL) {
-    return osp_file_error(LITERAL("writeFile"), path);
-  }
-  file->fill = fill_from_text;
-  file->source = osp_string_owned(content);
-  return osp_success(osp_measure(content));
+  cursor->catch_up = finish_line;
+  return scan_line(cursor);
 }
 
 #else
@@ -122,44 +130,18 @@ osp_value osp_print(osp_value text) {
   return 0;
 }
 
-static osp_value up_to_nul(const osp_buffer *buffer) {
+osp_value osp_up_to_nul(const osp_buffer *buffer) {
   uint64_t length = buffer->length == 0 ? 0 : strnlen((const char *)buffer->bytes, buffer->length);
   return osp_flat(buffer->bytes, length);
 }
 
 osp_value osp_input(void) {
+  osp_wait();
   osp_buffer line = {0};
   for (int c; (c = getchar()) != EOF && c != '\n';) {
     osp_buffer_add_byte(&line, (uint64_t)c);
   }
-  return up_to_nul(&line);
-}
-
-osp_value osp_read_file(osp_value path) {
-  FILE *file = fopen(osp_terminated(path), "r");
-  if (file == NULL) {
-    return osp_file_error(LITERAL("readFile"), path);
-  }
-  osp_buffer content = {0};
-  char chunk[4096];
-  for (size_t count; (count = fread(chunk, 1, sizeof chunk, file)) > 0;) {
-    osp_buffer_add(&content, chunk, count);
-  }
-  osp_value result =
-      ferror(file) ? osp_file_error(LITERAL("readFile"), path) : osp_success(up_to_nul(&content));
-  fclose(file);
-  return result;
-}
-
-osp_value osp_write_file(osp_value path, osp_value content) {
-  osp_span span = osp_view(content);
-  FILE *file = fopen(osp_terminated(path), "w");
-  if (file == NULL) {
-    return osp_file_error(LITERAL("writeFile"), path);
-  }
-  int complete = fwrite(span.bytes, 1, span.length, file) == span.length;
-  complete &= fclose(file) == 0;
-  return complete ? osp_success(span.length) : osp_file_error(LITERAL("writeFile"), path);
+  return osp_up_to_nul(&line);
 }
 
 #endif

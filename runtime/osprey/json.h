@@ -4,7 +4,19 @@
 
 #include "internal.h"
 
-enum json_tag { JSON_NULL, JSON_BOOL, JSON_INT, JSON_FLOAT, JSON_STRING, JSON_ARRAY, JSON_OBJECT };
+enum json_tag {
+  JSON_NULL,
+  JSON_BOOL,
+  JSON_INT,
+  JSON_FLOAT,
+  JSON_STRING,
+  JSON_ARRAY,
+  JSON_OBJECT,
+  JSON_ABSENT, // what a look-up gives for a part that is not there; no program sees it
+};
+
+// The tag of a value that is not chosen yet. Its payload is a closure that chooses it in place.
+#define JSON_UNDECIDED UINT64_MAX
 
 typedef struct {
   uint64_t tag;
@@ -30,8 +42,28 @@ enum json_grammar {
 // A Result: the tree, or "byte N: reason".
 osp_value osp_json_read(osp_value text, enum json_grammar grammar);
 
-// The value of an object's first member of that name, or NULL.
-const json_value *osp_json_member(const json_value *object, osp_value name);
+// osp_json_read, but symbolic text may give a tree whose parts are undecided.
+osp_value osp_json_load(osp_value text, enum json_grammar grammar);
+
+// These choose no more of a value than they must, and all but the first two
+// need osp_json_is to have told its kind. A size may be symbolic.
+osp_value osp_json_absent(void);
+int osp_json_is_open(osp_value json);
+osp_value osp_json_payload(osp_value json);
+osp_value osp_json_member(osp_value object, osp_value name);
+osp_value osp_json_element(osp_value array, uint64_t index);
+uint64_t osp_json_size(osp_value container);
+
+#ifdef OSP_SYMBOLIC
+// The same for open values: the undecided parts of a symbolic text. The first
+// gives 0 for a text that only the parser can read.
+osp_value osp_open_json(osp_value text, enum json_grammar grammar);
+extern const osp_value osp_open_json_decider;
+int osp_open_json_is(osp_value json, enum json_tag tag);
+osp_value osp_open_json_member(osp_value object, osp_value name);
+osp_value osp_open_json_element(osp_value array, uint64_t index);
+uint64_t osp_open_json_size(osp_value container);
+#endif
 
 HUNT_INLINE uint64_t json_is_blank(uint64_t c) {
   return (c == ' ') | (c == '\t') | (c == '\n') | (c == '\r');
@@ -45,8 +77,9 @@ HUNT_INLINE uint64_t json_is_number_byte(uint64_t c) {
 typedef struct json_outline json_outline;
 enum { JSON_LONGEST_OUTLINE = 126 };
 
-// Whether the text is ASCII without a backslash. Does not fork.
-uint64_t osp_json_is_plain(const osp_span *span);
+// Whether the text is ASCII without a backslash and, for JSON_TYPED, has
+// nothing that could be a number out of range. Does not fork.
+uint64_t osp_json_is_plain(const osp_span *span, enum json_grammar grammar);
 
 // The outline of a plain text, or NULL if the grammar rejects it.
 const json_outline *osp_json_outline(osp_span span, enum json_grammar grammar);
@@ -58,16 +91,19 @@ typedef struct {
   uint64_t depth;
 } json_place;
 
-// None of these forks. The index, the name and the path are constants.
+// None of these forks. The index and the name's length are constants.
 json_place osp_json_root(const json_outline *outline);
 json_place osp_json_item(const json_place *array, uint64_t index);
 json_place osp_json_named(const json_place *object, osp_value name);
-json_place osp_json_place(const json_outline *outline, osp_value path);
+json_place osp_json_nth_member(const json_place *object, uint64_t index, osp_value *name);
+
+// The value's json_tag. Unless the grammar is JSON_TYPED, every scalar is a string.
+uint64_t osp_json_kind(const json_place *place, enum json_grammar grammar);
 
 // The number of items or members, or -1 for anything but a container.
 uint64_t osp_json_count(const json_place *place);
 
-// The text of a scalar, or 0 for anything else.
+// The text of a scalar.
 osp_value osp_json_scalar(const json_place *place);
 
 #endif

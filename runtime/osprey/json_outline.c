@@ -28,10 +28,17 @@ static uint64_t byte_of(const osp_span *span, uint64_t i) {
   return i < span->bound ? span->bytes[i] : 0;
 }
 
-uint64_t osp_json_is_plain(const osp_span *span) {
-  uint64_t plain = 1;
+uint64_t osp_json_is_plain(const osp_span *span, enum json_grammar grammar) {
+  enum { SAFE_DIGITS = 18 };
+  uint64_t plain = 1, digits = 0; // a bit for each digit of the latest run
   for (uint64_t i = 0; i < span->bound; i++) {
-    plain &= no(has(span, i)) | ((span->bytes[i] != '\\') & (span->bytes[i] < 0x80));
+    uint64_t c = span->bytes[i], usual = (c != '\\') & (c < 0x80);
+    if (grammar == JSON_TYPED) {
+      usual &= no((digits & 1) & ((c | 0x20) == 'e'));
+      digits = pick(is_digit(c), digits << 1 | 1, 0);
+      usual &= no(digits >> SAFE_DIGITS & 1);
+    }
+    plain &= no(has(span, i)) | usual;
   }
   return plain;
 }
@@ -163,20 +170,39 @@ static json_place interior(const json_place *parent, uint64_t bracket) {
   return inside;
 }
 
-json_place osp_json_item(const json_place *array, uint64_t index) {
-  const json_outline *outline = array->outline;
-  json_place item = interior(array, '[');
+// Keeps, of the places inside a container, the start of one value or of one key.
+static json_place nth(json_place inside, uint64_t index, int is_key) {
+  const json_outline *outline = inside.outline;
   index = least(index, outline->span.bound);
-  uint8_t *passed = osp_alloc_bytes(index + 2); // passed[n]: at least n items lie behind
+  uint8_t *passed = osp_alloc_bytes(index + 2); // passed[n]: at least n of them lie behind
   passed[0] = 1;
   for (uint64_t i = 0; i < outline->span.bound; i++) {
-    uint8_t here = item.starts[i] & outline->positions[i].starts_value;
-    item.starts[i] = here & passed[index] & (uint8_t)no(passed[index + 1]);
+    const position *at = &outline->positions[i];
+    uint8_t here = inside.starts[i] & (is_key ? at->starts_key : at->starts_value);
+    inside.starts[i] = here & passed[index] & (uint8_t)no(passed[index + 1]);
     for (uint64_t n = index + 1; n > 0; n--) {
       passed[n] |= passed[n - 1] & here;
     }
   }
-  return item;
+  return inside;
+}
+
+json_place osp_json_item(const json_place *array, uint64_t index) {
+  return nth(interior(array, '['), index, 0);
+}
+
+json_place osp_json_nth_member(const json_place *object, uint64_t index, osp_value *name) {
+  json_place key = nth(interior(object, '{'), index, 1);
+  const osp_span *span = &object->outline->span;
+  uint64_t in_key = 0, start = 0, end = 0;
+  for (uint64_t i = 0; i < span->bound; i++) {
+    uint64_t closes = in_key & (span->bytes[i] == '"');
+    end = pick(closes, i, end);
+    start = pick(key.starts[i], i + 1, start);
+    in_key = (in_key & no(closes)) | key.starts[i];
+  }
+  *name = osp_from_span(osp_slice(*span, start, end - start));
+  return nth(interior(object, '{'), index, 0);
 }
 
 json_place osp_json_named(const json_place *object, osp_value name) {
@@ -201,6 +227,24 @@ static uint64_t opens_with(const json_place *place, uint64_t bracket) {
   return opens;
 }
 
+uint64_t osp_json_kind(const json_place *place, enum json_grammar grammar) {
+  const json_outline *outline = place->outline;
+  uint64_t found = 0, inside = 0, has_point = 0;
+  for (uint64_t i = 0; i < outline->span.bound; i++) {
+    found |= place->starts[i];
+    inside = (inside & no(outline->positions[i].ends_scalar)) | place->starts[i];
+    has_point |= inside & (outline->span.bytes[i] == '.');
+  }
+  uint64_t kind = JSON_STRING;
+  if (grammar == JSON_TYPED) {
+    kind = pick(opens_with(place, '"'), JSON_STRING, pick(has_point, JSON_FLOAT, JSON_INT));
+    kind = pick(opens_with(place, 't') | opens_with(place, 'f'), JSON_BOOL, kind);
+    kind = pick(opens_with(place, 'n'), JSON_NULL, kind);
+  }
+  kind = pick(opens_with(place, '['), JSON_ARRAY, pick(opens_with(place, '{'), JSON_OBJECT, kind));
+  return pick(found, kind, JSON_ABSENT);
+}
+
 uint64_t osp_json_count(const json_place *place) {
   const json_outline *outline = place->outline;
   json_place items = interior(place, '['), members = interior(place, '{');
@@ -219,7 +263,7 @@ osp_value osp_json_scalar(const json_place *place) {
     end = pick(ends & no(ended), i, end);
     ended |= ends;
     start = pick(place->starts[i], i + (c == '"'), start);
-    found |= place->starts[i] & (c != '[') & (c != '{');
+    found |= place->starts[i];
   }
-  return forked(found) ? osp_from_span(osp_slice(outline->span, start, end - start)) : 0;
+  return osp_from_span(osp_slice(outline->span, start, excess(end, start)));
 }

@@ -20,10 +20,6 @@ static osp_value reject(reader *in, osp_value reason) {
   return 0;
 }
 
-static osp_value unexpected_end(reader *in) {
-  return reject(in, LITERAL("unexpected end of text"));
-}
-
 static int is_strict(const reader *in) { return in->grammar != JSON_LENIENT; }
 
 // The byte at the cursor, which means nothing unless more() holds.
@@ -67,45 +63,35 @@ static osp_value new_value(enum json_tag tag, osp_value payload) {
 
 // Reads four hex digits. The lenient grammar takes any other byte as a zero.
 static int read_code_unit(reader *in, uint64_t *unit) {
-  if (!has(&in->span, in->at + 3)) {
-    return 0;
-  }
-  uint64_t valid = 1;
   *unit = 0;
-  for (uint64_t i = 0; i < 4; i++) {
-    uint64_t c = in->span.bytes[in->at + i];
-    valid &= is_hex_digit(c);
+  for (int i = 0; i < 4; i++) {
+    uint64_t c = current(in);
+    if (!accept_if(in, is_strict(in) ? is_hex_digit(c) : 1)) {
+      in->at++;
+      return 0;
+    }
     *unit = *unit << 4 | pick(is_hex_digit(c), digit_value(c), 0);
   }
-  if (is_strict(in) && !valid) {
-    return 0;
-  }
-  in->at += 4;
   return 1;
 }
 
-static osp_value read_unicode_escape(reader *in, uint64_t *code_point) {
+static int read_unicode_escape(reader *in, uint64_t *code_point) {
   uint64_t low;
   if (!read_code_unit(in, code_point)) {
-    return reject(in, LITERAL("expected four hexadecimal digits"));
+    return 0;
   }
-  if (between(*code_point, 0xD800, 0xDBFF) && accept_word(in, LITERAL("\\u"))) {
-    if (!read_code_unit(in, &low) || (is_strict(in) && !between(low, 0xDC00, 0xDFFF))) {
-      return reject(in, LITERAL("unpaired surrogate"));
-    }
-    *code_point = 0x10000 + ((*code_point - 0xD800) << 10) + (low - 0xDC00);
-  } else if (is_strict(in) && between(*code_point, 0xD800, 0xDFFF)) {
-    return reject(in, LITERAL("unpaired surrogate"));
-  } else if (is_strict(in) && *code_point == 0) {
-    return reject(in, LITERAL("NUL in string"));
+  if (!(between(*code_point, 0xD800, 0xDBFF) && accept_word(in, LITERAL("\\u")))) {
+    return !is_strict(in) || !forked(between(*code_point, 0xD800, 0xDFFF) | (*code_point == 0));
   }
+  if (!read_code_unit(in, &low) || (is_strict(in) && !between(low, 0xDC00, 0xDFFF))) {
+    return 0;
+  }
+  *code_point = 0x10000 + ((*code_point - 0xD800) << 10) + (low - 0xDC00);
   return 1;
 }
 
-static osp_value read_escape(reader *in, osp_buffer *text) {
-  if (!more(in)) {
-    return unexpected_end(in);
-  }
+// On failure the cursor is past the byte at fault, which is where Osprey reports it.
+static int read_escape(reader *in, osp_buffer *text) {
   if (accept(in, 'u')) {
     uint64_t code_point;
     if (!read_unicode_escape(in, &code_point)) {
@@ -118,17 +104,26 @@ static osp_value read_escape(reader *in, osp_buffer *text) {
     }
     return 1;
   }
-  uint64_t letter = current(in), byte = letter, known = 0;
+  uint64_t letter = current(in), byte = letter, known = !is_strict(in);
   for (size_t i = 0; i < sizeof JSON_ESCAPE_LETTERS - 1; i++) {
     uint64_t matches = letter == (uint8_t)JSON_ESCAPE_LETTERS[i];
     byte = pick(matches, (uint8_t)JSON_ESCAPED_BYTES[i], byte);
     known |= matches;
   }
-  if (is_strict(in) && !known) {
-    return reject(in, LITERAL("invalid escape"));
-  }
+  int is_valid = forked(more(in) & known);
   in->at++;
   osp_buffer_add_byte(text, byte);
+  return is_valid;
+}
+
+static int read_character(reader *in, osp_buffer *text) {
+  uint64_t code_point, width = 1;
+  if (is_strict(in) &&
+      (current(in) < ' ' || osp_decode_utf8(&in->span, in->at, &code_point, &width) != 0)) {
+    return 0;
+  }
+  osp_buffer_add(text, in->span.bytes + in->at, width);
+  in->at += width;
   return 1;
 }
 
@@ -137,23 +132,11 @@ static osp_value read_string(reader *in) {
   osp_buffer text = {0};
   while (!accept(in, '"')) {
     if (!more(in)) {
-      return unexpected_end(in);
+      return reject(in, LITERAL("unterminated string"));
     }
-    if (accept(in, '\\')) {
-      if (!read_escape(in, &text)) {
-        return 0;
-      }
-      continue;
+    if (!(accept(in, '\\') ? read_escape(in, &text) : read_character(in, &text))) {
+      return reject(in, LITERAL("invalid character or escape in string"));
     }
-    uint64_t code_point, width = 1;
-    if (is_strict(in) && current(in) < ' ') {
-      return reject(in, LITERAL("unescaped control character in string"));
-    }
-    if (is_strict(in) && osp_decode_utf8(&in->span, in->at, &code_point, &width) != 0) {
-      return reject(in, LITERAL("invalid UTF-8 in string"));
-    }
-    osp_buffer_add(&text, in->span.bytes + in->at, width);
-    in->at += width;
   }
   // The lenient grammar lets \u0000 through, and it ends the string.
   uint64_t length = 0;
@@ -186,6 +169,7 @@ static osp_value read_number(reader *in) {
       valid = accept_digits(in);
     }
     if (!valid) {
+      in->at = start;
       return reject(in, LITERAL("invalid number"));
     }
   } else {
@@ -199,7 +183,8 @@ static osp_value read_number(reader *in) {
   const osp_result *number = AS(osp_result, whole ? osp_parse_int(text) : osp_parse_float(text));
   if (number->tag == OSP_ERROR) {
     in->at = start;
-    return reject(in, LITERAL("number out of range"));
+    return reject(in, whole ? LITERAL("integer outside the 64-bit range")
+                            : LITERAL("number outside the float range"));
   }
   return new_value(whole ? JSON_INT : JSON_FLOAT, number->payload);
 }
@@ -207,7 +192,7 @@ static osp_value read_number(reader *in) {
 static osp_value read_member(reader *in) {
   skip_blanks(in);
   if (!accept(in, '"')) {
-    return reject(in, LITERAL("expected a member name"));
+    return reject(in, LITERAL("expected a string"));
   }
   json_member *member = NEW(json_member, 1);
   member->name = read_string(in);
@@ -216,7 +201,7 @@ static osp_value read_member(reader *in) {
   }
   skip_blanks(in);
   if (!accept(in, ':')) {
-    return reject(in, LITERAL("expected ':' in object"));
+    return reject(in, LITERAL("expected ':' after a member name"));
   }
   member->value = read_value(in);
   return member->value != 0 ? WORD(member) : 0;
@@ -235,7 +220,7 @@ static osp_value read_container(reader *in, enum json_tag tag) {
   uint64_t opening = in->at - 1;
   if (++in->depth > STRICT_DEPTH && is_strict(in)) {
     in->at = opening;
-    return reject(in, LITERAL("nested too deeply"));
+    return reject(in, LITERAL("nesting deeper than 128 levels"));
   }
   int is_array = tag == JSON_ARRAY;
   osp_value items = osp_list_empty();
@@ -254,7 +239,7 @@ static osp_value read_container(reader *in, enum json_tag tag) {
   }
   if (!is_array && is_strict(in) && repeats_a_name(AS(osp_list, items))) {
     in->at = opening;
-    return reject(in, LITERAL("repeated member name"));
+    return reject(in, LITERAL("duplicate member name"));
   }
   in->depth--;
   return new_value(tag, items);
@@ -263,7 +248,7 @@ static osp_value read_container(reader *in, enum json_tag tag) {
 static osp_value read_value(reader *in) {
   skip_blanks(in);
   if (!more(in)) {
-    return unexpected_end(in);
+    return reject(in, LITERAL("unexpected end of text"));
   }
   if (accept(in, '{')) {
     return read_container(in, JSON_OBJECT);

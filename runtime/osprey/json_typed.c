@@ -2,7 +2,7 @@
 #include "json.h"
 
 osp_value osp_json_decode(osp_value text) {
-  const osp_result *tree = AS(osp_result, osp_json_read(text, JSON_TYPED));
+  const osp_result *tree = AS(osp_result, osp_json_load(text, JSON_TYPED));
   return tree->tag == OSP_SUCCESS ? WORD(tree)
                                   : osp_error(JOIN(LITERAL("jsonDecode: "), tree->payload));
 }
@@ -21,22 +21,48 @@ static void add_escape(osp_buffer *out, uint64_t byte) {
   }
 }
 
-osp_value osp_json_quote(osp_value text) {
+static uint64_t needs_escape(uint64_t byte) {
+  return (byte < ' ') | (byte == '"') | (byte == '\\');
+}
+
+static osp_value escape(osp_value text, osp_value unused_a, osp_value unused_b) {
+  (void)unused_a, (void)unused_b;
   osp_span span = osp_view(text);
+  uint64_t any = 0;
+  for (uint64_t at = 0; at < span.bound; at++) {
+    any |= has(&span, at) & needs_escape(span.bytes[at]);
+  }
+  if (!forked(any)) {
+    return text;
+  }
   osp_buffer out = {0};
-  osp_buffer_add_byte(&out, '"');
-  for (uint64_t at = 0, width, c; has(&span, at); at += width) {
-    if (osp_decode_utf8(&span, at, &c, &width) != 0) {
-      return FAILURE("jsonEncode: a string is not valid UTF-8");
-    }
-    if ((c < ' ') | (c == '"') | (c == '\\')) {
-      add_escape(&out, c);
+  for (uint64_t at = 0; has(&span, at); at++) {
+    if (needs_escape(span.bytes[at])) {
+      add_escape(&out, span.bytes[at]);
     } else {
-      osp_buffer_add(&out, span.bytes + at, width);
+      osp_buffer_add_byte(&out, span.bytes[at]);
     }
   }
-  osp_buffer_add_byte(&out, '"');
-  return osp_success(osp_buffer_text(&out));
+  return osp_buffer_text(&out);
+}
+
+static osp_value escaped_length(osp_value text, osp_value unused_a, osp_value unused_b) {
+  (void)unused_a, (void)unused_b;
+  osp_span span = osp_view(text);
+  uint64_t length = span.length;
+  for (uint64_t at = 0; at < span.bound; at++) {
+    uint64_t c = span.bytes[at], is_short = (c >= ' ') | (between(c, '\b', '\r') & (c != '\v'));
+    length += pick(has(&span, at) & needs_escape(c), pick(is_short, 1, 5), 0);
+  }
+  return length;
+}
+
+osp_value osp_json_quote(osp_value text) {
+  if (!osp_is_utf8(text)) {
+    return FAILURE("jsonEncode: value: string is not valid UTF-8");
+  }
+  osp_value escaped = osp_known_utf8(osp_defer_measured(escape, escaped_length, text, 0, 0));
+  return osp_success(JOIN(LITERAL("\""), escaped, LITERAL("\"")));
 }
 
 static osp_value encode_member(osp_value item) {
@@ -63,7 +89,17 @@ static osp_value encode_items(osp_value items, osp_value (*encode)(osp_value), o
   return osp_success(JOIN(opening, osp_join(parts, LITERAL(",")), closing));
 }
 
+static osp_value encode_decided(osp_value empty, osp_value json, osp_value unused) {
+  (void)empty, (void)unused;
+  osp_json_payload(json);
+  return AS(osp_result, osp_json_encode(json))->payload;
+}
+
 osp_value osp_json_encode(osp_value json) {
+  if (osp_json_is_open(json)) { // what was decoded can always be encoded
+    return osp_success(osp_known_utf8(osp_defer(encode_decided, LITERAL(""), json, 0)));
+  }
+  osp_json_payload(json);
   const json_value *value = AS(json_value, json);
   switch (value->tag) {
   case JSON_NULL:
@@ -75,7 +111,7 @@ osp_value osp_json_encode(osp_value json) {
   case JSON_FLOAT:
     return (value->payload & ~DOUBLE_SIGN) < DOUBLE_INFINITY
                ? osp_success(osp_float_to_string(value->payload))
-               : FAILURE("jsonEncode: a float is not finite");
+               : FAILURE("jsonEncode: value: float is not finite");
   case JSON_STRING:
     return osp_json_quote(value->payload);
   case JSON_ARRAY:
@@ -86,27 +122,26 @@ osp_value osp_json_encode(osp_value json) {
 }
 
 osp_value osp_json_field(osp_value json, osp_value name) {
-  if (AS(json_value, json)->tag != JSON_OBJECT) {
+  if (!osp_json_is(json, JSON_OBJECT)) {
     return FAILURE("jsonField: not an object");
   }
-  const json_value *member = osp_json_member(AS(json_value, json), name);
-  return member != NULL ? osp_success(WORD(member))
-                        : osp_error(JOIN(LITERAL("jsonField: no member "), name));
+  osp_value member = osp_json_member(json, name);
+  return osp_json_is(member, JSON_ABSENT) ? osp_error(JOIN(LITERAL("jsonField: no member "), name))
+                                          : osp_success(member);
 }
 
 osp_value osp_json_index(osp_value json, osp_value index) {
-  const json_value *array = AS(json_value, json);
-  if (array->tag != JSON_ARRAY) {
+  if (!osp_json_is(json, JSON_ARRAY)) {
     return FAILURE("jsonIndex: not an array");
   }
-  return index < osp_list_length(array->payload)
-             ? osp_success(osp_list_at(array->payload, index))
-             : osp_error(JOIN(LITERAL("jsonIndex: no element "), osp_int_to_string(index)));
+  osp_value element = osp_json_element(json, index);
+  return element == osp_json_absent()
+             ? osp_error(JOIN(LITERAL("jsonIndex: no element "), osp_int_to_string(index)))
+             : osp_success(element);
 }
 
 static osp_value scalar(osp_value json, enum json_tag tag, osp_value complaint) {
-  const json_value *value = AS(json_value, json);
-  return value->tag == tag ? osp_success(value->payload) : osp_error(complaint);
+  return osp_json_is(json, tag) ? osp_success(osp_json_payload(json)) : osp_error(complaint);
 }
 
 osp_value osp_json_text(osp_value json) {
@@ -122,7 +157,6 @@ osp_value osp_json_bool(osp_value json) {
 }
 
 osp_value osp_json_float(osp_value json) {
-  const json_value *value = AS(json_value, json);
-  return value->tag == JSON_INT ? osp_success(osp_to_float(value->payload))
-                                : scalar(json, JSON_FLOAT, LITERAL("jsonFloat: not a number"));
+  return osp_json_is(json, JSON_INT) ? osp_success(osp_to_float(osp_json_payload(json)))
+                                     : scalar(json, JSON_FLOAT, LITERAL("jsonFloat: not a number"));
 }

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "internal.h"
+#include "unread.h"
 
 // An int has at most this many significant digits.
 enum { INT_DIGITS = 19 };
@@ -117,22 +117,40 @@ uint64_t osp_read_int(const osp_span *span, osp_value *number) {
                   ((digits.high == largest.high) & (digits.low <= largest.low + negative)));
 }
 
-osp_value osp_parse_int(osp_value text) {
+static osp_value attempt(uint64_t failed, osp_value value, osp_value error) {
+  osp_attempt *made = NEW(osp_attempt, 1);
+  *made = (osp_attempt){failed, value, error};
+  return WORD(made);
+}
+
+static osp_value result_of(osp_value tried) {
+  const osp_attempt *made = AS(osp_attempt, tried);
+  return made->failed ? osp_error(made->error) : osp_success(made->value);
+}
+
+osp_value osp_try_int(osp_value text) {
+  osp_value error = LITERAL("parseInt: invalid integer");
   if (kind_of(text) == OSP_INT) {
-    return osp_success(part_of(text, 0));
+    return attempt(0, part_of(text, 0), error);
   }
+#ifdef OSP_SYMBOLIC
+  const osp_unread *claimed = osp_claim_int(text);
+  if (claimed != NULL) {
+    return attempt(claimed->holds ^ 1, claimed->value, error);
+  }
+#endif
   osp_span span = osp_narrow(text, SHORT_NUMBER);
   osp_value number;
-  if (!osp_read_int(&span, &number)) {
-    return FAILURE("parseInt: invalid integer");
-  }
+  uint64_t failed = osp_read_int(&span, &number) ^ 1;
   if (symbolic(number)) {
     uint64_t first = span.bytes[0], second = byte_or_zero(&span, 1);
     uint64_t padded = ((first == '0') & (second != 0)) | ((first == '-') & (second == '0'));
-    prefer(span.bytes, (first != '+') & (padded ^ 1));
+    prefer(span.bytes, failed | ((first != '+') & (padded ^ 1)));
   }
-  return osp_success(number);
+  return attempt(failed, number, error);
 }
+
+osp_value osp_parse_int(osp_value text) { return result_of(osp_try_int(text)); }
 
 // Whether the text is [sign] digits [. digits] [e [sign] digits] with a digit
 // before the exponent. All states of the automaton advance at once.
@@ -154,21 +172,29 @@ static uint64_t is_decimal(const osp_span *span) {
   return accepted;
 }
 
-static osp_value finite_or_error(osp_value number) {
-  return (number & ~DOUBLE_SIGN) < DOUBLE_INFINITY ? osp_success(number)
-                                                   : FAILURE("parseFloat: invalid number");
+static uint64_t is_not_finite(osp_value number) {
+  return (number & ~DOUBLE_SIGN) >= DOUBLE_INFINITY;
 }
 
-osp_value osp_parse_float(osp_value text) {
+osp_value osp_try_float(osp_value text) {
+  osp_value error = LITERAL("parseFloat: invalid number");
   if (kind_of(text) == OSP_FLOAT) {
-    return finite_or_error(part_of(text, 0));
+    return attempt(is_not_finite(part_of(text, 0)), part_of(text, 0), error);
   }
+#ifdef OSP_SYMBOLIC
+  const osp_unread *claimed = osp_claim_float(text);
+  if (claimed != NULL) {
+    return attempt(claimed->holds ^ 1, claimed->value, error);
+  }
+#endif
   osp_span span = osp_narrow(text, SHORT_NUMBER);
   if (!is_decimal(&span)) {
-    return finite_or_error(DOUBLE_INFINITY);
+    return attempt(1, 0, error);
   }
   osp_settle(text);
   osp_value number = bits_of(strtod(osp_terminated(text), NULL));
   // The model leaves a result symbolic only when it is far from overflowing.
-  return symbolic(number) ? osp_success(number) : finite_or_error(number);
+  return attempt(!symbolic(number) && is_not_finite(number), number, error);
 }
+
+osp_value osp_parse_float(osp_value text) { return result_of(osp_try_float(text)); }

@@ -47,6 +47,25 @@ typedef struct {
   osp_value payload;
 } osp_result;
 
+// A Result whose `failed` may be symbolic, so that making it costs no fork.
+typedef struct {
+  uint64_t failed;
+  osp_value value;
+  osp_value error;
+} osp_attempt;
+
+// How a hunt may treat text from outside the program. With none of these it is
+// bytes from the start, and follows the streams of a seed.
+enum {
+  OSP_SOLVES_VALUES = 1,    // see unread.h
+  OSP_MAY_OUTGROW = 2,      // the user gave no bound, so a value's text may be longer than it
+  OSP_JSON_MAY_BE_OPEN = 4, // C never gets a Json value, so one need not be built whole
+};
+
+// The bounds of a hunt: the requests that a server gets, and the parts and the
+// nesting of JSON and of directories.
+void osp_set_bounds(uint64_t requests, uint64_t items, uint64_t depth, uint64_t freedoms);
+
 // Memory. Blocks are zeroed and never freed by hand. A native run collects
 // those that no stack word, global or other block points to or into, so keep
 // values out of malloc's memory.
@@ -69,6 +88,7 @@ osp_value osp_bool_to_string(osp_value truth);
 osp_value osp_string_concat(osp_value left, osp_value right);
 osp_value osp_string_quote(osp_value text); // as a literal, in double quotes
 osp_value osp_print(osp_value text);
+osp_value osp_print_exact(osp_value text);
 osp_value osp_input(void);
 
 // Strings. osp_string_compare orders by bytes and gives -1, 0 or 1.
@@ -105,6 +125,8 @@ osp_value osp_pad_start(osp_value text, osp_value length, osp_value fill);
 osp_value osp_pad_end(osp_value text, osp_value length, osp_value fill);
 osp_value osp_parse_int(osp_value text);
 osp_value osp_parse_float(osp_value text);
+osp_value osp_try_int(osp_value text); // parseInt, as an osp_attempt
+osp_value osp_try_float(osp_value text);
 
 // Lists. osp_list_new gives `length` zeroed items for the caller to fill.
 // osp_list_at needs an index in range, and forks on a symbolic one. The _scalar
@@ -193,6 +215,8 @@ OSP_BINARY_MATH(OSP_DECLARE_BINARY)
 // Files, entropy and time. osp_sleep waits only in a native run.
 osp_value osp_read_file(osp_value path);
 osp_value osp_write_file(osp_value path, osp_value content);
+osp_value osp_read_file_bytes(osp_value path, osp_value offset, osp_value count);
+osp_value osp_file_size(osp_value path);
 osp_value osp_list_dir(osp_value path);
 osp_value osp_kind_of(osp_value path);
 osp_value osp_make_dir(osp_value path);
@@ -222,6 +246,8 @@ osp_value osp_json_text(osp_value json);
 osp_value osp_json_int(osp_value json);
 osp_value osp_json_float(osp_value json);
 osp_value osp_json_bool(osp_value json);
+// Whether the value has the tag. If it is undecided, nothing else is chosen.
+osp_value osp_json_is(osp_value json, osp_value tag);
 
 // The terminal.
 osp_value osp_term_read_key(void);
@@ -257,7 +283,7 @@ void *osprey_ffi_null(void);
 void *osprey_ffi_transient(void);
 int64_t osprey_ffi_is_null(void *pointer);
 
-// The HTTP client: modelled in a hunt and its replay, unsupported natively.
+// The network and processes: modelled in a hunt and its replay, unsupported natively.
 osp_value osp_http_create_client(osp_value base_url, osp_value timeout);
 osp_value osp_http_close_client(osp_value client);
 osp_value osp_http_get(osp_value client, osp_value path, osp_value headers);
@@ -265,15 +291,17 @@ osp_value osp_http_delete(osp_value client, osp_value path, osp_value headers);
 osp_value osp_http_post(osp_value client, osp_value path, osp_value body, osp_value headers);
 osp_value osp_http_put(osp_value client, osp_value path, osp_value body, osp_value headers);
 osp_value osp_http_get_response(osp_value client, osp_value path, osp_value headers);
+osp_value osp_http_post_response(osp_value client, osp_value path, osp_value body,
+                                 osp_value headers);
 osp_value osp_http_response_status(osp_value response);
 osp_value osp_http_response_body(osp_value response);
 osp_value osp_http_response_header(osp_value response, osp_value name);
 osp_value osp_http_response_free(osp_value response);
-
-// Each of these calls osp_unsupported with its Osprey name.
 osp_value osp_http_create_server(osp_value port, osp_value address);
 osp_value osp_http_listen(osp_value server, osp_value handler);
 osp_value osp_http_stop_server(osp_value server);
+osp_value osp_http_keep_alive(osp_value server);
+osp_value osp_http_client_gone(void);
 osp_value osp_websocket_create_server(osp_value port, osp_value address, osp_value path);
 osp_value osp_websocket_server_listen(osp_value server);
 osp_value osp_websocket_server_broadcast(osp_value server, osp_value message);
@@ -284,6 +312,11 @@ osp_value osp_websocket_close(osp_value socket);
 osp_value osp_spawn_process(osp_value command, osp_value callback);
 osp_value osp_await_process(osp_value process);
 osp_value osp_cleanup_process(osp_value process);
+
+// For the scheduler: a fiber is about to sleep, and no fiber can ever run again.
+// Either may end a program that has a server listening.
+void osp_before_sleep(void);
+void osp_before_deadlock(void);
 
 // Arguments of a hunted function. `name` is an Osprey string: build a field's
 // with osp_string_concat and an item's, "xs[2]", with osp_sym_item_name. Names

@@ -1,6 +1,6 @@
 // Measuring, comparing and searching strings. Each answer is one formula, so
 // the only fork is the program's own branch on it.
-#include "internal.h"
+#include "unread.h"
 
 osp_value osp_string_length(osp_value text) {
   // The length of a line depends on all its bytes. A program that asks for it
@@ -14,6 +14,12 @@ osp_value osp_string_length(osp_value text) {
 osp_value osp_byte_length(osp_value text) { return osp_string_length(text); }
 
 osp_value osp_string_is_empty(osp_value text) {
+#ifdef OSP_SYMBOLIC
+  osp_unread *unread = osp_unread_of(text);
+  if (unread != NULL) {
+    return osp_unread_length(unread, OSP_LOOSE) == 0;
+  }
+#endif
   if (kind_of(text) == OSP_SCANNED) {
     osp_span span = osp_view(text);
     return ends_at(&span, 0);
@@ -81,6 +87,9 @@ static uint64_t spells(osp_value spelling, osp_value constant) {
 osp_value osp_string_equals(osp_value left, osp_value right) {
   if (left == right) {
     return 1;
+  }
+  if (kind_of(left) == OSP_UNREAD && kind_of(right) == OSP_FLAT && osp_string_is_empty(right)) {
+    return osp_string_is_empty(left);
   }
   if (is_spelling(left) && kind_of(left) == kind_of(right)) {
     return spelled_alike(kind_of(left), part_of(left, 0), part_of(right, 0));

@@ -2,7 +2,7 @@
 //
 // Forking at each possible separator would give 2^n paths. Here the only fork
 // is on the number of pieces, and a piece is located when it is inspected.
-#include "internal.h"
+#include "unread.h"
 
 // For each position from 0 to `last`, whether a piece starts or ends there.
 typedef struct {
@@ -88,25 +88,49 @@ static osp_value pieces(const osp_span *span, const cuts *marks) {
   return list;
 }
 
+uint8_t *osp_hits(const osp_span *span, const osp_span *needle) {
+  uint8_t *hits = osp_alloc_bytes(span->bound + 1);
+  for (uint64_t i = 0; i <= span->bound; i++) {
+    uint64_t hit = osp_occurs_at(span, i, needle);
+    for (uint64_t back = 1; back < needle->length && back <= i && !known_false(hit); back++) {
+      hit &= hits[i - back] ^ 1u;
+    }
+    hits[i] = (uint8_t)hit;
+  }
+  return hits;
+}
+
 osp_value osp_split(osp_value text, osp_value separator) {
   if (osp_string_is_empty(separator)) {
     return FAILURE("split: separator must not be empty");
   }
-  osp_span needle = osp_settle(separator), span = osp_narrow(text, SHORT_TEXT);
+  osp_span needle = osp_settle(separator);
+#ifdef OSP_SYMBOLIC
+  osp_value claimed = osp_claim_pieces(text, separator);
+  if (claimed != 0) {
+    return osp_success(claimed);
+  }
+#endif
+  osp_span span = osp_narrow(text, SHORT_TEXT);
   cuts *marks = new_cuts(&span);
-  uint8_t *hits = osp_alloc_bytes(span.bound + 1);
+  const uint8_t *hits = osp_hits(&span, &needle);
   for (uint64_t i = 0; i <= span.bound; i++) {
-    uint64_t hit = osp_occurs_at(&span, i, &needle);
-    for (uint64_t back = 1; back < needle.length && back <= i && !known_false(hit); back++) {
-      hit &= hits[i - back] ^ 1u;
-    }
-    hits[i] = (uint8_t)hit;
-    mark(marks, i, i < needle.length ? i == 0 : hits[i - needle.length], hit | ends_at(&span, i));
+    uint64_t starts = i < needle.length ? i == 0 : hits[i - needle.length];
+    mark(marks, i, starts, hits[i] | ends_at(&span, i));
   }
   return osp_success(pieces(&span, marks));
 }
 
 osp_value osp_lines(osp_value text) {
+#ifdef OSP_SYMBOLIC
+  osp_value claimed = osp_claim_pieces(text, LITERAL("\n"));
+  if (claimed != 0) {
+    osp_list *list = NEW(osp_list, 1);
+    *list = (osp_list){osp_list_length(claimed), AS(osp_list, claimed)->items, NULL};
+    list->length -= (uint64_t)forked(osp_string_is_empty(list->items[list->length - 1]));
+    return WORD(list);
+  }
+#endif
   osp_span span = osp_narrow(text, SHORT_TEXT);
   cuts *marks = new_cuts(&span);
   uint64_t after_newline = 1;
@@ -120,6 +144,12 @@ osp_value osp_lines(osp_value text) {
 }
 
 osp_value osp_words(osp_value text) {
+#ifdef OSP_SYMBOLIC
+  osp_value claimed = osp_claim_words(text);
+  if (claimed != 0) {
+    return claimed;
+  }
+#endif
   osp_span span = osp_narrow(text, SHORT_TEXT);
   cuts *marks = new_cuts(&span);
   uint64_t in_word = 0;

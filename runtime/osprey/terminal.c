@@ -1,9 +1,9 @@
-// The terminal builtins. A hunt and its replay have no terminal: keys come from
-// stdin, raw mode does nothing and the size is unknown.
+// The terminal builtins. In a hunt and its replay keys come from stdin, raw mode
+// does nothing, and each question about the size has its own object terminal.N.
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "internal.h"
+#include "outside.h"
 
 #ifndef OSP_HUNTING
 #include <poll.h>
@@ -39,8 +39,16 @@ osp_value osp_term_move_cursor(osp_value row, osp_value column) {
 
 static int rest_of_sequence(void) { return getchar(); }
 
-osp_value osp_term_cols(void) { return UINT64_MAX; }
-osp_value osp_term_rows(void) { return UINT64_MAX; }
+// 0 stands for no terminal.
+static osp_value any_size(osp_value field) {
+  static uint64_t questions;
+  osp_value prefix = osp_next_prefix(LITERAL("terminal."), &questions);
+  osp_value size = osp_any_between(prefix, field, 0, UINT16_MAX);
+  return pick(size == 0, UINT64_MAX, size);
+}
+
+osp_value osp_term_cols(void) { return any_size(LITERAL("columns")); }
+osp_value osp_term_rows(void) { return any_size(LITERAL("rows")); }
 
 osp_value osp_term_raw_mode(osp_value enabled) {
   (void)enabled;

@@ -3,7 +3,7 @@
 // In a hunt a string stays a recipe for as long as it can, so that building and
 // printing one costs no fork. Inspection makes its bytes; its length stays
 // symbolic unless an operation cannot do without a constant.
-#include "internal.h"
+#include "unread.h"
 
 // Deferred operations are run by recursion, so their nesting is limited.
 enum { DEEPEST_DEFERRAL = 16 };
@@ -35,11 +35,13 @@ osp_value osp_copy(const void *bytes, uint64_t length) {
   return osp_flat(memcpy(osp_alloc_bytes(length), bytes, length), length);
 }
 
-static void become(osp_text *text, osp_span span) {
+void osp_become(osp_value value, osp_span span) {
+  osp_text *text = AS(osp_text, value);
   *text = (osp_text){
       .head = {symbolic(span.length) ? OSP_OPEN : OSP_FLAT, span.length, span.bytes},
       .bound = span.bound,
       .alive = span.alive,
+      .is_utf8 = text->is_utf8,
   };
 }
 
@@ -48,7 +50,7 @@ osp_value osp_from_span(osp_span span) {
     return osp_flat(span.bytes, span.length);
   }
   osp_text *text = new_text(OSP_OPEN);
-  become(text, span);
+  osp_become(WORD(text), span);
   return WORD(text);
 }
 
@@ -86,10 +88,17 @@ osp_value osp_string_owned(osp_value text) {
 }
 
 osp_value osp_defer(osp_operation operation, osp_value subject, osp_value a, osp_value b) {
+  return osp_defer_measured(operation, NULL, subject, a, b);
+}
+
+osp_value osp_defer_measured(osp_operation operation, osp_operation measure, osp_value subject,
+                             osp_value a, osp_value b) {
+  (void)measure;
 #ifdef OSP_SYMBOLIC
   if (depth_of(subject) < DEEPEST_DEFERRAL) {
     osp_text *text = new_text(OSP_DEFERRED);
     text->operation = operation;
+    text->measure = measure;
     text->parts[0] = osp_string_owned(subject);
     text->parts[1] = a;
     text->parts[2] = b;
@@ -157,6 +166,14 @@ static osp_value next_leaf(leaves *walk) {
   return text;
 }
 
+uint64_t osp_sum_leaves(osp_value text, uint64_t (*visit)(osp_value leaf)) {
+  uint64_t sum = 0;
+  for (leaves walk = {text, NULL}; walk.text != 0;) {
+    sum += visit(next_leaf(&walk));
+  }
+  return sum;
+}
+
 // Only the last leaf may keep a symbolic length.
 static osp_span flatten(osp_value rope) {
   osp_buffer buffer = {0};
@@ -207,7 +224,11 @@ osp_span osp_view(osp_value value) {
     return (osp_span){head->bytes, text->bound, head->length, text->alive};
   }
   if (head->kind == OSP_ROPE) {
-    become(text, flatten(value));
+    osp_become(value, flatten(value));
+#ifdef OSP_SYMBOLIC
+  } else if (head->kind == OSP_UNREAD) {
+    osp_become(value, osp_unread_bytes(AS(osp_unread, text->parts[0])));
+#endif
   } else {
     resolve(text);
   }
@@ -239,31 +260,9 @@ osp_span osp_settle(osp_value value) {
   return osp_view(value);
 }
 
-const char *osp_constant_name(osp_value text, const char *what) {
-  osp_span span = osp_view(text);
-  if (osp_is_constant(&span)) {
-    return osp_terminated(text);
-  }
-  // A name that a user could type makes the better sample.
-  if (!forked(osp_string_equals(text, LITERAL("a")))) {
-    uint64_t length = hunt_sample(span.length, what);
-    char *name = (char *)osp_alloc_bytes(length + 1);
-    for (uint64_t i = 0; i < length; i++) {
-      name[i] = (char)hunt_sample(span.bytes[i], what);
-    }
-    return name;
-  }
-  return "a";
-}
-
 #else
 
 osp_span osp_settle(osp_value value) { return osp_view(value); }
-
-const char *osp_constant_name(osp_value text, const char *what) {
-  (void)what;
-  return osp_terminated(text);
-}
 
 #endif
 
@@ -274,69 +273,4 @@ osp_span osp_narrow(osp_value text, uint64_t short_bound) {
     span.bound = AS(osp_text, text)->bound = short_bound;
   }
   return span;
-}
-
-uint64_t osp_measure(osp_value text) {
-#ifdef OSP_SYMBOLIC
-  uint64_t length = 0;
-  for (leaves walk = {text, NULL}; walk.text != 0;) {
-    osp_value leaf = next_leaf(&walk);
-    if (kind_of(leaf) == OSP_INT) {
-      length += osp_int_width(part_of(leaf, 0));
-    } else if (kind_of(leaf) == OSP_BOOL) {
-      length += pick(part_of(leaf, 0), 4, 5);
-    } else {
-      length += osp_view(leaf).length;
-    }
-  }
-  return length;
-#else
-  return osp_view(text).length;
-#endif
-}
-
-int osp_is_constant(const osp_span *span) {
-  uint64_t all = span->length;
-#ifdef OSP_SYMBOLIC
-  for (uint64_t i = 0; i < span->bound && !symbolic(all); i++) {
-    all = span->bytes[i];
-  }
-#endif
-  return !symbolic(all);
-}
-
-// Moves the bytes down by a symbolic distance, one bit of it at a time.
-static const uint8_t *shifted(const osp_span *span, uint64_t distance) {
-  uint8_t *bytes = memcpy(osp_alloc_bytes(span->bound), span->bytes, span->bound);
-  for (uint64_t step = 1; step < span->bound; step *= 2) {
-    uint64_t moves = (distance & step) != 0;
-    for (uint64_t i = 0; i + step < span->bound; i++) {
-      bytes[i] = (uint8_t)pick(moves, bytes[i + step], bytes[i]);
-    }
-  }
-  return bytes;
-}
-
-osp_span osp_slice(osp_span span, uint64_t start, uint64_t length) {
-  osp_span slice = {.length = length};
-  if (symbolic(start)) {
-    slice.bytes = shifted(&span, start);
-    slice.bound = span.bound;
-  } else {
-    slice.bytes = span.bytes + start;
-    slice.bound = span.bound - start;
-  }
-  if (!symbolic(length)) {
-    slice.bound = length;
-  }
-  return slice;
-}
-
-const char *osp_terminated(osp_value text) {
-  osp_span span = osp_view(text);
-  uint8_t *bytes = osp_alloc_bytes(span.bound + 1);
-  for (uint64_t i = 0; i < span.bound; i++) {
-    bytes[i] = (uint8_t)byte_or_zero(&span, i);
-  }
-  return (const char *)bytes;
 }

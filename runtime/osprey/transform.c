@@ -91,6 +91,12 @@ osp_value osp_trim(osp_value text) { return osp_defer(trim, text, 1, 1); }
 osp_value osp_trim_start(osp_value text) { return osp_defer(trim, text, 1, 0); }
 osp_value osp_trim_end(osp_value text) { return osp_defer(trim, text, 0, 1); }
 
+osp_value osp_untrimmed(osp_value text, uint64_t *ends) {
+  int is_trimmed = kind_of(text) == OSP_DEFERRED && AS(osp_text, text)->operation == trim;
+  *ends = is_trimmed ? 2 * part_of(text, 1) + part_of(text, 2) : 0;
+  return is_trimmed ? part_of(text, 0) : text;
+}
+
 static osp_value reverse(osp_value text, osp_value unused_a, osp_value unused_b) {
   (void)unused_a, (void)unused_b;
   osp_span span = osp_settle(text);
@@ -192,15 +198,4 @@ osp_value osp_join(osp_value parts, osp_value separator) {
     text = osp_string_concat(i > 0 ? osp_string_concat(text, separator) : text, list->items[i]);
   }
   return text;
-}
-
-static osp_value replace(osp_value text, osp_value needle, osp_value replacement) {
-  return osp_join(AS(osp_result, osp_split(text, needle))->payload, replacement);
-}
-
-osp_value osp_replace(osp_value text, osp_value needle, osp_value replacement) {
-  if (osp_string_is_empty(needle)) {
-    return FAILURE("replace: needle must not be empty");
-  }
-  return osp_success(osp_defer(replace, text, needle, replacement));
 }

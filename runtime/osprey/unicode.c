@@ -1,5 +1,5 @@
 // UTF-8.
-#include "internal.h"
+#include "unread.h"
 
 enum { LAST_CODE_POINT = 0x10FFFF };
 
@@ -42,6 +42,68 @@ osp_value osp_decode_utf8(const osp_span *span, uint64_t index, uint64_t *code_p
   *code_point = value;
   return 0;
 }
+
+// Each byte is judged by the three before it.
+uint64_t osp_span_is_utf8(const osp_span *span) {
+  uint64_t valid = 1, one = 0, two = 0, three = 0;
+  for (uint64_t i = 0; i <= span->bound; i++) {
+    uint64_t c = byte_or_zero(span, i);
+    if (!known_true((c | one | two | three) < 0x80)) {
+      valid &= between(c, 0x80, 0xBF) == ((one >= 0xC0) | (two >= 0xE0) | (three >= 0xF0));
+      valid &= (c != 0xC0) & (c != 0xC1) & (c < 0xF5);
+      valid &= ((one != 0xE0) | (c >= 0xA0)) & ((one != 0xED) | (c < 0xA0));
+      valid &= ((one != 0xF0) | (c >= 0x90)) & ((one != 0xF4) | (c < 0x90));
+    }
+    three = two;
+    two = one;
+    one = c;
+  }
+  return valid;
+}
+
+static uint64_t bytes_are_utf8(osp_value text) {
+  osp_span span = osp_view(text);
+  return osp_span_is_utf8(&span);
+}
+
+#ifdef OSP_SYMBOLIC
+
+osp_value osp_known_utf8(osp_value text) {
+  if (kind_of(text) != OSP_FLAT && kind_of(text) != OSP_FOREIGN) {
+    AS(osp_text, text)->is_utf8 = 1;
+  }
+  return text;
+}
+
+static uint64_t is_not_utf8(osp_value leaf) {
+  if (kind_of(leaf) >= OSP_INT || (kind_of(leaf) != OSP_FLAT && AS(osp_text, leaf)->is_utf8)) {
+    return 0;
+  }
+  osp_unread *unread = osp_unread_of(leaf);
+  if (unread == NULL || unread->claim != NULL) {
+    return !forked(bytes_are_utf8(leaf));
+  }
+  if (forked(osp_sym_bool(JOIN(unread->facts, LITERAL("#malformed"))))) {
+    klee_assume(bytes_are_utf8(leaf) ^ 1);
+    return 1;
+  }
+  unread->rules |= OSP_UTF8;
+  osp_known_utf8(leaf);
+  return 0;
+}
+
+// Only a second malformed part can mend a first.
+int osp_is_utf8(osp_value text) {
+  uint64_t malformed = osp_sum_leaves(text, is_not_utf8);
+  return malformed < 2 ? malformed == 0 : forked(bytes_are_utf8(text));
+}
+
+#else
+
+osp_value osp_known_utf8(osp_value text) { return text; }
+int osp_is_utf8(osp_value text) { return bytes_are_utf8(text) != 0; }
+
+#endif
 
 void osp_buffer_add_code_point(osp_buffer *buffer, uint64_t code_point) {
   uint64_t width = osp_concrete(width_of(code_point), 5);

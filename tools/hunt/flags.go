@@ -27,6 +27,8 @@ type shape struct {
 	schedulesGiven func() bool
 	arith          bool
 	schedules      int
+	requests       int
+	lengthGiven    bool // the user has bounded the inputs, so the hunt stays within that bound
 	collectionSize int
 	depth          int
 }
@@ -36,6 +38,7 @@ const (
 	maxCollectionSize = 64
 	maxDepth          = 16
 	maxSchedules      = 64
+	maxRequests       = 16
 )
 
 func defineDialect(flags *pflag.FlagSet, dialect *string) {
@@ -73,6 +76,7 @@ func (s *shape) define(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.arith, "arith", false, "report an overflow or zero divisor even where a fallback or handler hides it")
 	flags.IntVar(&s.switches, "switches", osprey.DefaultSwitches, "let the fibers leave their default order up to `N` times on a path")
 	flags.IntVar(&s.schedules, "schedules", 0, "in place of --switches, make the first `N` choices of the fiber scheduler symbolic")
+	flags.IntVar(&s.requests, "requests", osprey.DefaultRequests, "each HTTP server gets 0 to `N` requests")
 	s.schedulesGiven = func() bool { return flags.Changed("schedules") }
 }
 
@@ -106,6 +110,7 @@ func (s *shape) check() error {
 		intRange{"collection-size", s.collectionSize, 1, maxCollectionSize},
 		intRange{"depth", s.depth, 1, maxDepth},
 		intRange{"switches", s.switches, 0, maxSchedules},
+		intRange{"requests", s.requests, 1, maxRequests},
 		intRange{"schedules", s.schedules, 0, maxSchedules},
 	)
 }
@@ -115,6 +120,7 @@ func (s *shape) lowering(mode osprey.Mode) osprey.Options {
 	return osprey.Options{
 		Mode: mode, OmitMain: true, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
 		Schedules: s.schedules, Switches: s.switchBound(), AnyExterns: s.anyExterns,
+		Requests: s.requests, MayOutgrow: !s.lengthGiven,
 		FloatSamples: !pipeline.Engine(s.engine).Traits().SolvesAllValues,
 	}
 }

@@ -27,8 +27,6 @@ type hunt struct {
 	stage   string
 	meter   *meter
 	crashed atomic.Bool
-	// lengthGiven says that the user has bounded the inputs, so that the hunt stays within that bound.
-	lengthGiven bool
 }
 
 // hunters build the program and explore it, by its language.
@@ -83,7 +81,7 @@ func (h *hunt) run(operands []string) (int, error) {
 }
 
 func (h *hunt) checkLanguageFlags() error {
-	for _, name := range []string{"fn", "skip-fn", "all-fns", "arith", "schedules", "switches", "any-extern", "collection-size", "depth", "write-tests"} {
+	for _, name := range []string{"fn", "skip-fn", "all-fns", "arith", "schedules", "switches", "requests", "any-extern", "collection-size", "depth", "write-tests"} {
 		if h.flags.Changed(name) && h.program.language != languageOsprey {
 			return usageError("--%s applies only to an Osprey program", name)
 		}

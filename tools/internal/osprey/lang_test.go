@@ -47,12 +47,8 @@ func langPrograms(t *testing.T, dialect builtin.Dialect, suffix string) []string
 }
 
 // hostCall matches an arm of host.osp: the input that selects it, and its builtin.
-// A capital selects a request of the HTTP client, which a hunt models. The arms
-// that digits select need no host.
+// A native run refuses those that letters select; those that digits select need no host.
 var hostCall = regexp.MustCompile(`"([a-zA-Z])" => print ?\((\w+)`)
-
-// nativeOnly matches the comment that names a program's builtins that only a native run has.
-var nativeOnly = regexp.MustCompile(`^// A hunt does not model: (.*)`)
 
 func TestLanguage(t *testing.T) {
 	for _, dialect := range langDialects {
@@ -71,19 +67,14 @@ func TestLanguage(t *testing.T) {
 				if diff := cmp.Diff(langFile(t, strings.TrimSuffix(name, path.Ext(name))+".out"), got); diff != "" || err != nil {
 					t.Errorf("native run: %v; output (-want +got):\n%s", err, diff)
 				}
-				var unmodelled []string
-				if named := nativeOnly.FindStringSubmatch(source); named != nil {
-					unmodelled = strings.Fields(named[1])
-				}
 				for _, call := range hostCall.FindAllStringSubmatch(source, -1) {
 					if got, err := run(call[1]); err == nil || !strings.Contains(got, call[2]) || !strings.Contains(got, "not supported") {
 						t.Errorf("a native %s gave %q and %v; want a refusal by name", call[2], got, err)
 					}
-					if !syntax.IsUpper(call[1]) {
-						unmodelled = append(unmodelled, call[2])
-					}
 				}
-				wantOnlyUnmodelled(t, hunt(t, program, osprey.Options{}), unmodelled)
+				if r := hunt(t, program, osprey.Options{}); r.Verdict != report.VerdictExhausted {
+					t.Errorf("the hunt is %s: %+v %+v", r.Verdict, r.Findings, r.Incomplete)
+				}
 			})
 		}
 	}
@@ -102,23 +93,6 @@ func nativeRunner(t *testing.T, program *osprey.Program) func(stdin string) (str
 		command.Dir, command.Stdin = t.TempDir(), strings.NewReader(stdin)
 		output, err := command.CombinedOutput()
 		return string(output), err
-	}
-}
-
-func wantOnlyUnmodelled(t *testing.T, r *report.Report, builtins []string) {
-	t.Helper()
-	if len(builtins) == 0 && r.Verdict != report.VerdictExhausted {
-		t.Errorf("the hunt is %s: %+v %+v", r.Verdict, r.Findings, r.Incomplete)
-	}
-	if len(r.Findings) != len(builtins) {
-		t.Errorf("the hunt has %d findings, want %d", len(r.Findings), len(builtins))
-	}
-	for _, name := range builtins {
-		if !slices.ContainsFunc(r.Findings, func(f report.Finding) bool {
-			return f.Class == report.ClassUnmodelled && strings.Contains(f.Message, name)
-		}) {
-			t.Errorf("the hunt does not report %s as unmodelled", name)
-		}
 	}
 }
 

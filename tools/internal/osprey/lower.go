@@ -33,6 +33,9 @@ const (
 // DefaultSwitches is how often a hunt lets one path leave the fibers' default order.
 const DefaultSwitches = 2
 
+// DefaultRequests is how many requests a hunt sends to one server.
+const DefaultRequests = 2
+
 // Options steer Lower. A hunt and its replay must use the same options but for Mode.
 type Options struct {
 	Mode           Mode
@@ -43,6 +46,9 @@ type Options struct {
 	Depth          int      // deepest nesting of a built recursive type; 0 means the default
 	Schedules      int      // how many scheduling choices are symbolic
 	Switches       int      // how often a path may leave the default order of the fibers; ignored with Schedules
+	Requests       int      // most requests to one server; 0 means the default
+	MayOutgrow     bool     // the user gave no bound on inputs, so the text of a number or of JSON may be longer
+	OnlySeeds      bool     // the hunt follows seeds and nothing else, so no text is solved as a value
 	AnyExterns     []string // patterns for the externs that give any value, and are not called
 	Compared       bool     // all that a caller could observe really goes to stdout, to be held against another version
 	FloatSamples   bool     // build floats from fixed samples, for an engine without symbolic floats
@@ -65,6 +71,7 @@ type Side struct {
 	Depth          int    `json:"depth,omitempty"`
 	Schedules      int    `json:"schedules,omitempty"`
 	Switches       int    `json:"switches,omitempty"`
+	Requests       int    `json:"requests,omitempty"`
 	// OneSchedule says that the entry spawns fibers, and that only their default order is explored.
 	OneSchedule bool `json:"oneSchedule,omitempty"`
 	// Incomplete holds reasons why a hunt of this module can never be exhausted (sampled floats).
@@ -94,6 +101,9 @@ func (p *Program) LowerEach(opts Options, functions []string) ([]byte, []Side, e
 	settings := lower.Options{
 		Hunt: opts.Mode != Native, Compared: opts.Compared,
 		Arith: opts.Arith, Schedules: opts.Schedules, Switches: opts.Switches, CollectionSize: bounds.CollectionSize,
+		Outside: lower.Outside{
+			Requests: cmp.Or(opts.Requests, DefaultRequests), Depth: bounds.Depth, OnlySeeds: opts.OnlySeeds, MayOutgrow: opts.MayOutgrow,
+		},
 	}
 	switch {
 	case opts.Mode == Replay:
@@ -117,8 +127,11 @@ func (p *Program) LowerEach(opts Options, functions []string) ([]byte, []Side, e
 			Incomplete: plan.Gaps, Assumed: slices.Concat(plan.Assumed, start.Assumed),
 			Functions: module.Functions, Script: story.Script{Plan: plan, Places: module.Places},
 		}
-		if plan.Function != "" || len(plan.Shapes) > 0 {
+		if plan.Function != "" || len(plan.Shapes) > 0 || start.Bounded.Containers {
 			side.CollectionSize, side.Depth = bounds.CollectionSize, bounds.Depth
+		}
+		if start.Bounded.Requests {
+			side.Requests = settings.Outside.Requests
 		}
 		if start.Spawns {
 			side.Switches, side.OneSchedule = opts.Switches, opts.Schedules+opts.Switches == 0

@@ -37,7 +37,7 @@ func (o *Osprey) Scope() Scope {
 	return Scope{
 		Dialect: string(side.Dialect), Function: side.Fn, HasFunctions: true, Losses: side.Incomplete, Assumptions: side.Assumed,
 		Bounds: report.Bounds{
-			CollectionSize: side.CollectionSize, RecursionDepth: side.Depth,
+			CollectionSize: side.CollectionSize, RecursionDepth: side.Depth, Requests: side.Requests,
 			Schedules: side.Schedules, Switches: side.Switches, OneSchedule: side.OneSchedule,
 		},
 	}

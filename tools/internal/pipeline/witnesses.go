@@ -13,6 +13,7 @@ import (
 	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/report"
+	"rules_hunt/tools/internal/spelling"
 	"rules_hunt/tools/internal/witness"
 )
 
@@ -28,6 +29,7 @@ func (c *judged) load(path string) {
 	values, err := ktest.Read(path)
 	var env *witness.Environment
 	if err == nil {
+		spelling.Complete(values)
 		env, err = witness.Decode(values)
 	}
 	switch name := filepath.Base(path); {

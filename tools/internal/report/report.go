@@ -97,6 +97,7 @@ type Bounds struct {
 	Schedules      int  `json:"schedules,omitempty"`
 	Switches       int  `json:"switches,omitempty"`    // departures from the fibers' default order on one path
 	OneSchedule    bool `json:"oneSchedule,omitempty"` // fibers ran in their default order only
+	Requests       int  `json:"requests,omitempty"`    // to each HTTP server
 	Calls          int  `json:"calls,omitempty"`       // calls of a stateful fuzz target
 }
 

@@ -122,6 +122,7 @@ func (r *Report) scope() string {
 			{b.RecursionDepth, "values nested up to " + count(b.RecursionDepth, "level")},
 			{b.Schedules, "up to " + count(b.Schedules, "scheduling choice")},
 			{b.Switches, "fibers that leave their default order up to " + count(b.Switches, "time")},
+			{b.Requests, "up to " + count(b.Requests, "request")},
 			{b.Calls, "up to " + count(b.Calls, "call")},
 		} {
 			if bound.value > 0 {

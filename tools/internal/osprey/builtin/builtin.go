@@ -50,6 +50,8 @@ type Func struct {
 	// MayBeResult marks a builtin that upstream has lately made fallible. In the
 	// current dialect it gives a Result wherever the program uses it as one.
 	MayBeResult bool
+	// FailsBelowZero says that such a Result is an Error where the plain value is negative.
+	FailsBelowZero bool
 	// Hidden builtins stand for syntax, and a program cannot name them.
 	Hidden bool
 }

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"cmp"
-	"strings"
 
 	"rules_hunt/tools/internal/osprey/builtin"
 	"rules_hunt/tools/internal/osprey/core"
@@ -36,6 +35,9 @@ func init() {
 		"send": waits("osp_channel_send"), "recv": waits("osp_channel_recv"),
 		"firstReady": waits("osp_first_ready"), "channelAddress": (*function).argument,
 
+		"httpListen": (*function).listen, "spawnProcess": (*function).callingBack,
+		"jsonParse": (*function).givingContainers, "jsonDecode": (*function).givingContainers, "listDir": (*function).givingContainers,
+
 		"signalDependencies": (*function).dependencies,
 
 		"wrapAdd": inline(mir.Add), "wrapSub": inline(mir.Sub), "wrapMul": inline(mir.Mul),
@@ -58,11 +60,7 @@ func (f *function) wordBuiltin(e *core.Builtin) mir.Value {
 	if generate := generators[e.Fn.Name]; generate != nil {
 		return generate(f, e)
 	}
-	args := f.exprs(e.Args)
-	if len(f.lazy) > 0 && strings.HasPrefix(e.Fn.Type, "(Json") {
-		f.show(args[0], e.Args[0].Head().Type, literalStyle) // decides every part, since C will read them
-	}
-	return f.Runtime(runtimeSymbol(e.Fn, f.program.Dialect), args...)
+	return f.Runtime(runtimeSymbol(e.Fn, f.program.Dialect), f.exprs(e.Args)...)
 }
 
 var renamed = map[string]string{"Map": "osp_map_empty"}

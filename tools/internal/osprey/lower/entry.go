@@ -18,7 +18,7 @@ func (l *lowering) entries() []Start {
 			l.plan = targets[0].Plan
 		}
 		l.programMain()
-		return []Start{{Entry: "main", Spawns: l.usesFibers}}
+		return []Start{{Entry: "main", Spawns: l.usesFibers, Bounded: l.bounded}}
 	}
 	var starts []Start
 	var entries []*mir.Func
@@ -29,7 +29,7 @@ func (l *lowering) entries() []Start {
 			name, steps = fmt.Sprint(Entry, "_", i), slices.Insert(steps, 0, l.noteEntry(i))
 		}
 		entries = append(entries, l.export(name, steps, false))
-		starts = append(starts, Start{Entry: name, Spawns: l.usesFibers, Assumed: l.assumed})
+		starts = append(starts, Start{Entry: name, Spawns: l.usesFibers, Bounded: l.bounded, Assumed: l.assumed})
 	}
 	hunted := entries[0]
 	if len(entries) > 1 {
@@ -91,6 +91,7 @@ func (l *lowering) export(name string, steps []*mir.Func, reportsTests bool) *mi
 	f := l.begin(l.newFunc(name, 0))
 	f.Func.Exported = true
 	f.Perform("osp_reserve_stack")
+	f.setBounds()
 	if l.usesFibers {
 		f.Perform("osp_fibers_start", mir.Int(int64(l.opts.Schedules)), mir.Int(int64(l.opts.Switches)))
 	}

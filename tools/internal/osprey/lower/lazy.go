@@ -25,6 +25,9 @@ func lazyUnions(program *core.Program, targets []Target) map[*core.Data]bool {
 		}
 	}
 	lazy := map[*core.Data]bool{}
+	if json := jsonType(program); json != nil && len(targets) > 0 {
+		lazy[json] = true // jsonDecode may leave its parts undecided
+	}
 	for _, target := range targets {
 		for _, s := range target.Plan.Shapes {
 			if len(s.Variants) > 1 && s.Type.Data.Form == core.FormUnion {

@@ -31,6 +31,7 @@ type Options struct {
 	Switches       int  // how often a path may leave the fibers' default order
 	CollectionSize int
 	Compared       bool // its output will be held against that of another version
+	Outside        Outside
 	// Targets are where hunts start. A program that is only run has none.
 	Targets []Target
 	Main    Main
@@ -66,6 +67,7 @@ type Module struct {
 type Start struct {
 	Entry   string
 	Spawns  bool // it may start a fiber
+	Bounded Bounded
 	Assumed []outcome.Assumption
 }
 
@@ -116,7 +118,8 @@ type lowering struct {
 	lazy       map[*core.Data]bool
 	data       int
 
-	places []string
+	places  []string
+	bounded Bounded
 	// The Target whose code is being written. Each is finished before the next begins.
 	plan    *shape.Plan
 	target  int

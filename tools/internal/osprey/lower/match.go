@@ -81,6 +81,10 @@ func (f *function) test(p core.Pattern, value mir.Value, tagKnown bool, miss *mi
 		f.Require(f.equal(value, f.literal(p.Value), p.Value.Type), miss)
 	case *core.VariantPattern:
 		v := p.Variant
+		if f.lazy[v.Data] && v.Data == jsonType(f.program) {
+			f.testJSON(p, value, miss)
+			return
+		}
 		if !tagKnown {
 			f.Require(f.Do(mir.Eq, f.tag(value, v.Data), mir.Int(int64(v.Tag))), miss)
 		}

@@ -18,6 +18,8 @@ func (f *function) unboxes(e core.Expr) bool {
 	case *core.VarRef:
 		_, unboxed := f.results[e.Var]
 		return unboxed
+	case *core.Builtin:
+		return attempts[e.Fn.Name] != ""
 	case *core.Arith, *core.Construct, *core.Block, *core.If, *core.Match:
 		return true
 	}
@@ -34,6 +36,10 @@ func (f *function) result(e core.Expr) result {
 		}
 	case *core.Arith:
 		return f.arithResult(e)
+	case *core.Builtin:
+		if f.unboxes(e) {
+			return f.attempt(e)
+		}
 	case *core.Construct:
 		if e.Variant.Tag == core.TagError {
 			return result{failed: mir.Int(1), err: f.expr(e.Args[0])}

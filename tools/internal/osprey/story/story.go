@@ -30,7 +30,7 @@ func on(pattern string, tell func(w *witness, groups []string) []report.Event) t
 	return teller{regexp.MustCompile(`(?s)^` + pattern + `$`), tell}
 }
 
-var tellers = slices.Concat(outsideTellers, fiberTellers)
+var tellers = slices.Concat(outsideTellers, serviceTellers, fiberTellers)
 
 type witness struct {
 	Script
@@ -76,10 +76,14 @@ func (w *witness) word(name string) uint64 {
 	return binary.LittleEndian.Uint64(bytes[:])
 }
 
+func (w *witness) stream(name string) string {
+	bytes := w.objects[name]
+	return string(bytes[:min(w.word(name+ktest.LengthSuffix), uint64(len(bytes)))])
+}
+
 // text spells a stream as source does.
 func (w *witness) text(name string) string {
-	bytes := w.objects[name]
-	source, _ := shape.Quote(string(bytes[:min(w.word(name+ktest.LengthSuffix), uint64(len(bytes)))]))
+	source, _ := shape.Quote(w.stream(name))
 	return source
 }
 

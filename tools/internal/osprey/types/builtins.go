@@ -51,6 +51,12 @@ func (c *checker) plainOrResult(b builder, fn *builtin.Func, plain, hint *core.T
 		if !t.IsResult() {
 			return b.builtin(fn.Name, t, args...)
 		}
+		if fn.FailsBelowZero {
+			return b.with(b.builtin(fn.Name, t.Elem(), args...), func(code core.Expr) core.Expr {
+				return b.choose(b.prim(core.Lt, core.Bool, code, b.integer(0)),
+					b.wrap(t, core.TagError, b.text(fn.Name+" failed")), b.wrap(t, core.TagSuccess, code))
+			})
+		}
 		if fn.Name != "Channel" {
 			return b.wrap(t, core.TagSuccess, b.builtin(fn.Name, t.Elem(), args...))
 		}
@@ -121,6 +127,9 @@ var desugared = map[string]elaborator{
 	"toString": builder.show,
 	"print": func(b builder, t *core.Type, args []core.Expr) core.Expr {
 		return b.builtin("print", t, b.show(t, args))
+	},
+	"printExact": func(b builder, t *core.Type, args []core.Expr) core.Expr {
+		return b.builtin("printExact", t, b.show(t, args))
 	},
 	"length": builder.length,
 	"isEmpty": func(b builder, t *core.Type, args []core.Expr) core.Expr {

@@ -51,7 +51,7 @@ func (c *checker) lookup(pos diag.Pos, name string, typeArgs []syntax.Type, hint
 }
 
 // unsupportedName matches the builtins of upstream's that this compiler lacks.
-var unsupportedName = regexp.MustCompile(`^(gpu(MatMul|Load)\w*|loadTensor|iotaError|float32|readFileBytes|fileSize|` +
+var unsupportedName = regexp.MustCompile(`^(gpu(MatMul|Load)\w*|loadTensor|iotaError|float32|` +
 	`path(Portable|Native|IsDir|Join|Root|Segments|IsRoot|Parent|Name|Ancestors|Slug|Under|Resolve))$`)
 
 // resolve is lookup for a name that must exist.

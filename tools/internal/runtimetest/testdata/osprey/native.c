@@ -169,12 +169,34 @@ static void json(void) {
 
   const char *text = "{\"k\\\"\":[1,1.0,true,null,\"\\u001f\\n\xf0\x9f\xa6\x85\"]}";
   GIVES(text, osp_json_encode(payload(osp_json_decode(T(text)))));
-  GIVES("!jsonDecode: byte 3: expected ',' or ']' in array", osp_json_decode(T("[1 2]")));
+  static const char *const rejections[][2] = {
+      {"[1 2]", "3: expected ',' or ']' in array"},
+      {"[1,", "3: unexpected end of text"},
+      {"{1:2}", "1: expected a string"},
+      {"{\"a\" 1}", "5: expected ':' after a member name"},
+      {"[{\"k\":1,\"k\":2}]", "1: duplicate member name"},
+      {"[1.]", "1: invalid number"},
+      {"[9223372036854775808]", "1: integer outside the 64-bit range"},
+      {"-1e400", "0: number outside the float range"},
+      {"\"ab", "3: unterminated string"},
+      {"\"a\t\"", "2: invalid character or escape in string"},
+      {"\"a\\qb\"", "4: invalid character or escape in string"},
+      {"\"\\u00g0\"", "6: invalid character or escape in string"},
+      {"\"\\ud800x\"", "7: invalid character or escape in string"},
+      {"1 2", "2: trailing text after the value"},
+  };
+  for (size_t i = 0; i < COUNT(rejections); i++) {
+    GIVES(c_of(JOIN(T("!jsonDecode: byte "), T(rejections[i][1]))),
+          osp_json_decode(T(rejections[i][0])));
+  }
+  GIVES("!jsonEncode: value: string is not valid UTF-8", osp_json_quote(T("\xed\xa0\x80")));
+  GIVES("!jsonEncode: value: float is not finite",
+        osp_json_encode(WORD(&((json_value){JSON_FLOAT, DOUBLE_INFINITY}))));
   GIVES("!jsonField: no member x", osp_json_field(payload(osp_json_decode(T(text))), T("x")));
 }
 
 static void add_random_json(char *text, int depth) {
-  static const char *const scalars[] = {"0",     "-12",  "1.5e+3", "true",
+  static const char *const scalars[] = {"0",     "-12",  "1.5e+3", "2.5", "true",
                                         "false", "null", "\"\"",   "\"x ]\""};
   static const char *const keys[] = {"\"a\":", "\"b\" :", "\"ab\": ", "\"\":"};
   uint64_t kind = depth == 0 ? 0 : below(4);
@@ -187,10 +209,36 @@ static void add_random_json(char *text, int depth) {
   strcat(strcat(text, kind == 0 ? "" : kind == 1 ? "]" : "}"), below(8) ? "" : " ");
 }
 
+static void require_same_value(osp_value json, json_place place, enum json_grammar grammar) {
+  uint64_t tag = AS(json_value, json)->tag;
+  int is_text = grammar != JSON_TYPED && tag < JSON_ARRAY;
+  REQUIRE(osp_json_kind(&place, grammar) == (is_text ? JSON_STRING : tag));
+  if (tag == JSON_STRING) {
+    REQUIRE(osp_string_equals(osp_json_scalar(&place), osp_json_payload(json)));
+  }
+  if (tag != JSON_ARRAY && tag != JSON_OBJECT) {
+    return;
+  }
+  uint64_t size = osp_json_size(json);
+  REQUIRE(osp_json_count(&place) == size);
+  for (uint64_t i = 0; tag == JSON_ARRAY && i <= size; i++) {
+    require_same_value(osp_json_element(json, i), osp_json_item(&place, i), grammar);
+  }
+  for (uint64_t i = 0, name; tag == JSON_OBJECT && i < size; i++) {
+    const json_member *member = AS(json_member, osp_list_at(osp_json_payload(json), i));
+    require_same_value(member->value, osp_json_nth_member(&place, i, &name), grammar);
+    REQUIRE(osp_string_equals(name, member->name));
+  }
+  static const char *const names[] = {"a", "b", "ab", "", "a\""};
+  osp_value name = T(ANY_OF(names));
+  if (tag == JSON_OBJECT) {
+    require_same_value(osp_json_member(json, name), osp_json_named(&place, name), grammar);
+  }
+}
+
 // Valid documents, some with a byte changed or the end cut off.
 static void json_outline_agrees_with_parser(void) {
-  static const char *const steps[] = {".a", ".a", ".b", ".ab", "[0]", "[1]", "[2]", "[", ".a\""};
-  for (int round = 0; round < 12000; round++) {
+  for (int round = 0; round < 9000; round++) {
     char text[2048] = "";
     add_random_json(text, (int)below(4));
     text[JSON_LONGEST_OUTLINE] = '\0';
@@ -198,20 +246,35 @@ static void json_outline_agrees_with_parser(void) {
       text[below(strlen(text))] = "{}[],:\"0-.e \t"[below(14)];
     }
     subject = text;
-    int strict = round % 2;
-    osp_value parsed = (strict ? osp_json_parse_strict : osp_json_parse)(T(text));
-    const json_outline *outline =
-        osp_json_outline(osp_view(T(text)), strict ? JSON_STRICT : JSON_LENIENT);
-    REQUIRE(failed(parsed) == (outline == NULL));
-    for (int i = 0; i < 6 && !failed(parsed) && outline != NULL; i++) {
-      osp_value path = T(random_pieces(steps, COUNT(steps), 3));
-      osp_value expected = osp_json_get(payload(parsed), path);
-      json_place place = osp_json_place(outline, path);
-      osp_value scalar = osp_json_scalar(&place);
-      REQUIRE(osp_json_count(&place) == osp_json_length(payload(parsed), path));
-      REQUIRE(scalar == 0 ? failed(expected) : osp_string_equals(scalar, payload(expected)));
+    enum json_grammar grammar = round % 3;
+    osp_span span = osp_view(T(text));
+    if (osp_json_is_plain(&span, grammar)) {
+      osp_value parsed = osp_json_read(T(text), grammar);
+      const json_outline *outline = osp_json_outline(span, grammar);
+      REQUIRE(failed(parsed) == (outline == NULL));
+      if (!failed(parsed) && outline != NULL) {
+        require_same_value(payload(parsed), osp_json_root(outline), grammar);
+      }
     }
-    osp_json_free(payload(parsed));
+  }
+}
+
+// Every sequence of the bytes at the edges of UTF-8's ranges.
+static void utf8_formula_agrees_with_decoder(void) {
+  static const uint8_t edges[] = {0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc1,
+                                  0xc2, 0xdf, 0xe0, 0xe1, 0xed, 0xf0, 0xf4, 0xf5};
+  for (uint32_t choice = 0; choice < 1 << 18; choice++) {
+    uint8_t bytes[4];
+    for (int i = 0; i < 4; i++) {
+      bytes[i] = edges[choice >> (4 * i) & 15];
+    }
+    osp_span span = {bytes, 4, (choice >> 16) + 1, NULL};
+    span.bound = span.length;
+    uint64_t at = 0, code_point, width;
+    while (at < span.length && osp_decode_utf8(&span, at, &code_point, &width) == 0) {
+      at += width;
+    }
+    CHECK(osp_span_is_utf8(&span) == (at == span.length), "on choice %x", choice);
   }
 }
 
@@ -248,6 +311,7 @@ const group groups[] = {
     {"maps", maps},
     {"json", json},
     {"json-outline", json_outline_agrees_with_parser},
+    {"utf8", utf8_formula_agrees_with_decoder},
     {"files", files},
     {"collector", collector},
     {NULL, NULL},

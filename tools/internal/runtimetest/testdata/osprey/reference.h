@@ -132,5 +132,23 @@ static void rule_parse_int(osp_value text) {
   REQUIRE(failed(number) || payload(number) == (osp_value)expected);
 }
 
+static void require_replaced(osp_value text, const char *needle, const char *replacement) {
+  osp_value replaced = payload(osp_replace(text, text_of(needle), text_of(replacement)));
+  uint64_t measured = osp_measure(replaced);
+  forced(replaced);
+  char expected[256] = "";
+  for (const char *c = plain(); *c != '\0';) {
+    int hits = strncmp(c, needle, strlen(needle)) == 0;
+    strncat(expected, hits ? replacement : c, hits ? strlen(replacement) : 1);
+    c += hits ? strlen(needle) : 1;
+  }
+  REQUIRE(measured == strlen(expected));
+  require_bytes(replaced, expected, strlen(expected));
+}
+
+static void rule_replace_longer(osp_value text) { require_replaced(text, "a", "<a>"); }
+static void rule_replace_shorter(osp_value text) { require_replaced(text, "aa", "b"); }
+
 #define EACH_RULE(X)                                                                               \
-  X(compare) X(search) X(slice) X(trim) X(split) X(split_overlapping) X(words) X(lines) X(parse_int)
+  X(compare) X(search) X(slice) X(trim) X(split) X(split_overlapping) X(words) X(lines)            \
+  X(parse_int) X(replace_longer) X(replace_shorter)

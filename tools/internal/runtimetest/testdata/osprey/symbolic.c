@@ -30,6 +30,16 @@ static const char *plain(void) {
   int agrees_##name(void) { return rule_##name(osp_input()), 0; }
 EACH_RULE(ENTRY)
 
+// The same with the line solved as a value first, so that libc's read ties it to its bytes.
+static osp_value unread_line(void) {
+  osp_set_bounds(1, 2, 2, OSP_SOLVES_VALUES | OSP_JSON_MAY_BE_OPEN);
+  return osp_input();
+}
+
+int agrees_split_as_value(void) { return rule_split(unread_line()), 0; }
+int agrees_words_as_value(void) { return rule_words(unread_line()), 0; }
+int agrees_int_as_value(void) { return rule_parse_int(unread_line()), 0; }
+
 // The second line starts at a symbolic place, or at a constant if the first was measured.
 static int second_line(int measures_first) {
   osp_value first = osp_input();
@@ -78,17 +88,18 @@ int agrees_map(void) {
 int agrees_json_outline(void) {
   osp_value line = osp_input();
   osp_span span = osp_view(line);
-  osp_assume(osp_json_is_plain(&span));
+  osp_assume(osp_json_is_plain(&span, JSON_STRICT));
   const json_outline *outline = osp_json_outline(span, JSON_STRICT);
   if (outline == NULL) {
     REQUIRE(failed(osp_json_parse_strict(line)));
     return 0;
   }
-  json_place first = osp_json_place(outline, text_of("[0]"));
-  osp_value item = osp_json_scalar(&first), document = osp_json_parse_strict(line);
+  json_place root = osp_json_root(outline), first = osp_json_item(&root, 0);
+  osp_value document = osp_json_parse_strict(line);
   REQUIRE(!failed(document));
   osp_value expected = osp_json_get(payload(document), text_of("[0]"));
-  REQUIRE(item == 0 ? failed(expected) : osp_string_equals(item, payload(expected)));
+  REQUIRE(failed(expected) == (osp_json_kind(&first, JSON_STRICT) != JSON_STRING));
+  REQUIRE(failed(expected) || osp_string_equals(osp_json_scalar(&first), payload(expected)));
   return 0;
 }
 
