@@ -5,10 +5,32 @@
 
 #include "model.h"
 
-// No solver follows a series, so a symbolic argument is sampled.
+// The built-in engine replaces these two. The first gives each value of an argument a path, if it
+// has few. The second stores an expression for the result, and says whether it could.
+double hunt_try_each(double x) { return x; }
+
+int hunt_approximate(const char *function, double x, double y, double *result) {
+  (void)function, (void)x, (void)y, (void)result;
+  return 0;
+}
+
+// Says whether the result is an expression, and then sets errno without a fork.
+static int is_searched(const char *function, double *x, double *y, double *result) {
+  *x = hunt_try_each(*x);
+  *y = hunt_try_each(*y);
+  if (!(symbolic(bits_of(*x)) | symbolic(bits_of(*y))) || !hunt_approximate(function, *x, *y, result)) {
+    return 0;
+  }
+  uint64_t is_undefined = (*result != *result) & (*x == *x) & (*y == *y);
+  uint64_t overflows = (fabs(*result) == INFINITY) & (fabs(*x) < INFINITY) & (fabs(*y) < INFINITY);
+  errno = (int)pick(is_undefined, EDOM, pick(overflows, ERANGE, (uint64_t)errno));
+  return 1;
+}
+
+// No solver follows a series, so an argument that is still symbolic is sampled.
 static double argument(double x, const char *function) {
   ASSUMED("math", "exp, log, pow, sin and their kin round as musl's do");
-  uint64_t bits = bits_of(x);
+  uint64_t bits = bits_of(x = hunt_try_each(x));
   return symbolic(bits)
              ? double_of(hunt_sample(bits, hunt_joined(function, " of a symbolic value")))
              : x;
@@ -30,6 +52,10 @@ static double checked(double result, double x, double y, enum zero zero) {
 #define UNARY(name, zero)                                                                          \
   double hunt_musl_##name(double);                                                                 \
   double name(double x) {                                                                          \
+    double none = 0, result;                                                                       \
+    if (is_searched(#name, &x, &none, &result)) {                                                  \
+      return result;                                                                               \
+    }                                                                                              \
     x = argument(x, #name);                                                                        \
     return checked(hunt_musl_##name(x), x, x, zero);                                               \
   }
@@ -37,6 +63,10 @@ static double checked(double result, double x, double y, enum zero zero) {
 #define BINARY(name, zero)                                                                         \
   double hunt_musl_##name(double, double);                                                         \
   double name(double x, double y) {                                                                \
+    double result;                                                                                 \
+    if (is_searched(#name, &x, &y, &result)) {                                                     \
+      return result;                                                                               \
+    }                                                                                              \
     x = argument(x, #name);                                                                        \
     y = argument(y, #name);                                                                        \
     return checked(hunt_musl_##name(x, y), x, y, zero);                                            \
@@ -66,6 +96,10 @@ double hunt_musl_acosh(double);
 
 // musl gives a number for some large negative arguments.
 double acosh(double x) {
+  double none = 0, result;
+  if (is_searched("acosh", &x, &none, &result)) {
+    return result;
+  }
   x = argument(x, "acosh");
   return checked(x < 1 ? NAN : hunt_musl_acosh(x), x, x, HAS_ROOTS);
 }

@@ -5,8 +5,8 @@ import (
 	"rules_hunt/tools/internal/engine/memory"
 )
 
-// intercepted is the core of the sanitizers' interface. The engine runs these in place of any
-// definition in the module: those of the libc model are for KLEE.
+// intercepted is the core of the sanitizers' interface, and a few calls of the libc model. The engine
+// runs these in place of any definition in the module: those of the model are for KLEE.
 func intercepted() map[string]builtin {
 	return map[string]builtin{
 		"__asan_poison_memory_region":   doing(2, func(l *lane, a []value) { l.poison(l.extentOf(a[0], a[1])) }),
@@ -40,6 +40,8 @@ func intercepted() map[string]builtin {
 		}),
 
 		"hunt_member_overrun": doing(4, func(l *lane, a []value) { l.overrunMember(l.text(a[0]), l.concrete(a[1]) != 0, a[2], l.concrete(a[3])) }),
+		"hunt_try_each":       {1, func(l *lane, a []value) value { return l.tryEach(a[0]) }},
+		"hunt_approximate":    {4, func(l *lane, a []value) value { return l.approximate(l.text(a[0]), a[1], a[2], a[3]) }},
 		"hunt_mark_block":     doing(3, func(l *lane, a []value) { l.markBlock(a[0], memory.Family(l.concrete(a[1])), l.concrete(a[2])) }),
 		"hunt_unmark_block":   doing(4, func(l *lane, a []value) { l.unmarkBlock(a[0], memory.Family(l.concrete(a[1])), a[2], l.concrete(a[3])) }),
 	}

@@ -59,6 +59,9 @@ const (
 	OpFMA
 	OpFSqrt
 	OpFRound
+	OpFSeries
+	OpFPow
+	OpFAtan2
 	OpFResize
 	OpFToSI
 	OpSIToF
@@ -67,7 +70,7 @@ const (
 
 var opNames = strings.Fields(`const input concat extract zext sext select read not and or xor
 	add sub mul udiv urem sdiv srem shl lshr ashr eq ult slt uaddo saddo ssubo umulo smulo
-	fadd fsub fmul fdiv frem fma fsqrt fround fresize ftosi sitof uitof`)
+	fadd fsub fmul fdiv frem fma fsqrt fround fseries fpow fatan2 fresize ftosi sitof uitof`)
 
 func (op Op) String() string { return opNames[op] }
 
@@ -107,7 +110,7 @@ func (e *Expr) Width() int { return int(e.width) }
 // Operands returns the operands; those that the operation lacks are nil.
 func (e *Expr) Operands() (a, b, c *Expr) { return e.a, e.b, e.c }
 
-// Aux returns a constant's value, an input's id, an extract's low bit or a rounding mode.
+// Aux returns a constant's value, an input's id, an extract's low bit, a rounding mode or which series it is.
 func (e *Expr) Aux() uint64 { return e.aux }
 
 // Table returns the table of an OpRead.

@@ -67,6 +67,8 @@ func (e *Expr) computeFloat(a, b, c uint64) uint64 {
 		x = math.Copysign(math.Mod(x, y), x)
 	case OpFSqrt:
 		x = math.Sqrt(x)
+	case OpFSeries, OpFPow, OpFAtan2:
+		x = e.computeSeries(x, y)
 	case OpFRound:
 		x = roundings[e.aux](x)
 	case OpFMA:

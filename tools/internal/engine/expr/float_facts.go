@@ -48,6 +48,9 @@ func (e *Expr) floatFacts(a, b *Facts) Facts {
 		if a.allNaN(from) || e.b != nil && b.allNaN(from) {
 			return e.nanFacts()
 		}
+		if e.op.IsSeries() {
+			return e.seriesFacts(a, b)
+		}
 		xs, finite = a.floatEnds(from)
 	}
 	if finite && e.b != nil {
@@ -80,7 +83,13 @@ func (e *Expr) floatFacts(a, b *Facts) Facts {
 			lo, hi = math.Min(lo, corner), math.Max(hi, corner)
 		}
 	}
-	switch low, high := FloatBits(lo, to), FloatBits(hi, to); {
+	return floatsBetween(lo, hi, to)
+}
+
+// floatsBetween allows the floats from lo to hi.
+func floatsBetween(lo, hi float64, width int) Facts {
+	f := Anything(width)
+	switch low, high := FloatBits(lo, width), FloatBits(hi, width); {
 	case !math.Signbit(lo):
 		f.UMin, f.UMax = low, high
 	case math.Signbit(hi):
@@ -88,7 +97,7 @@ func (e *Expr) floatFacts(a, b *Facts) Facts {
 	default:
 		f.SMax, f.UMax = int64(high), low
 	}
-	return f.tightened(to)
+	return f.tightened(width)
 }
 
 // halves returns the intervals of the values without the sign bit and with it,

@@ -19,7 +19,7 @@ func z3Setup(pr *problem) (steps uint64, fits bool) {
 		n := &pr.Nodes[i]
 		width := uint64(max(n.Width(), pr.Nodes[n.A].Width()))
 		switch op := n.Op(); {
-		case op == expr.OpFRem && width == 64: // it spans every exponent
+		case op.IsSeries(), op == expr.OpFRem && width == 64: // the latter spans every exponent
 			return 0, false
 		case op == expr.OpFRem:
 			gates += 300_000

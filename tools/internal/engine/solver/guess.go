@@ -41,6 +41,9 @@ func (ed *editor) anyValue(width int, float bool) uint64 {
 func invert(n *expr.Node, which int, want, own, other uint64, try int) uint64 {
 	operand, _, _ := n.Operands()
 	width := operand.Width()
+	if n.Op().IsSeries() {
+		return expr.FloatBits(n.InvertSeries(which, expr.FloatValue(want, width), expr.FloatValue(other, width)), width)
+	}
 	if n.Op().IsFloat() {
 		return invertFloat(n.Op(), which, want, own, other, width, n.Width())
 	}
