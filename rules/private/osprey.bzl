@@ -86,17 +86,17 @@ osprey_library = rule(
 def _osprey_binary_impl(ctx):
     program = osprey_program(ctx)
     module = ctx.actions.declare_file(ctx.label.name + ".ll")
+    code = linked_code(program.c, archives = False, shared = False)
     run_builder(
         ctx,
         "lower",
-        {"Source": program.source, "Options": {"Mode": "native"}, "Out": module.path},
+        {"Source": program.source, "Options": {"Mode": "native"}, "HasC": bool(code.units or program.c.linker_inputs), "Out": module.path},
         mnemonic = "OspreyLower",
         message = "Lowering %{label}",
         inputs = program.sources,
         outputs = [module],
     )
     executable = ctx.actions.declare_file(ctx.label.name)
-    code = linked_code(program.c, archives = False, shared = False)
     run_builder(
         ctx,
         "native",

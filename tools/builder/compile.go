@@ -71,6 +71,7 @@ type lowerStep struct {
 	Options  osprey.Options
 	Batch    *batch
 	Patterns selection.Patterns // which functions the batches hold
+	HasC     bool               // for a native run: there is C code that may stand in for the libraries that the program names
 	Out      string
 }
 
@@ -80,6 +81,9 @@ func (s *lowerStep) run(context.Context, environment) error {
 	case err != nil:
 		return err
 	case s.Options.Mode == osprey.Native:
+		if err := pipeline.RefuseLibraries(program.Links); err != nil && !s.HasC {
+			return err
+		}
 		_, err := pipeline.Lower(program, pipeline.LowerOptions{Options: s.Options, Out: s.Out})
 		return err
 	case s.Batch != nil:

@@ -30,8 +30,8 @@ type row struct {
 	result  *report.Report
 }
 
-// functions hunts those of all that the flags choose, in any language. Each first gets an even share
-// of the time that is left; those that run out of it are hunted again with what the quick ones did not use.
+// functions hunts those of all that the flags choose, in any language. Each first gets a short turn,
+// in which most finish. The others are hunted again, in even shares of the time that is left.
 func (h *hunt) functions(all []selection.Function, build functionBuilder) (*report.Report, error) {
 	chosen, err := h.fns.Choose(all)
 	if err != nil {
@@ -66,11 +66,11 @@ func (h *hunt) functions(all []selection.Function, build functionBuilder) (*repo
 	}
 
 	deadline := time.Now().Add(h.maxTime())
-	if err := h.exploreRows(rows, search, deadline); err != nil {
-		return nil, err
-	}
-	if err := h.exploreRows(slices.DeleteFunc(slices.Clone(rows), (*row).hadTimeEnough), search, deadline); err != nil {
-		return nil, err
+	for _, part := range []time.Duration{firstTurnPart, 1, 1} {
+		unfinished := slices.DeleteFunc(slices.Clone(rows), (*row).hadTimeEnough)
+		if err := h.exploreRows(unfinished, search, deadline, part); err != nil {
+			return nil, err
+		}
 	}
 	if err := h.eachRow(rows, func(_ int, r *row) error { return h.judgeRow(r, replayer, len(rows)) }); err != nil {
 		return nil, err
@@ -103,15 +103,20 @@ func (h *hunt) eachRow(rows []*row, work func(i int, r *row) error) error {
 	return group.Wait()
 }
 
-// leastShare is the time in which an engine can at least finish a small function.
-const leastShare = 100 * time.Millisecond
+const (
+	// leastShare is the time in which an engine can at least finish a small function.
+	leastShare = 50 * time.Millisecond
+	// firstTurnPart divides an even share, so that slow functions cannot use up the turns of later ones.
+	firstTurnPart = 4
+)
 
-func (h *hunt) exploreRows(rows []*row, linked pipeline.HuntOptions, deadline time.Time) error {
+// exploreRows gives each row one part in so many of an even share of the time.
+func (h *hunt) exploreRows(rows []*row, linked pipeline.HuntOptions, deadline time.Time, part time.Duration) error {
 	parallel := max(1, min(h.workers, len(rows)))
 	return h.eachRow(rows, func(i int, r *row) error {
 		left, rounds := time.Until(deadline), (len(rows)-i+parallel-1)/parallel
 		search := linked
-		search.MaxTime = max(left/time.Duration(rounds), leastShare)
+		search.MaxTime = max(left/time.Duration(rounds)/part, leastShare)
 		// An engine starts afresh, so a second run is worth its time only if it gets well past the first.
 		if left <= 0 || h.ctx.Err() != nil || search.MaxTime < 2*r.search.MaxTime {
 			return nil
