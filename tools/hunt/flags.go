@@ -22,6 +22,7 @@ type shape struct {
 	engine         string
 	dialect        string
 	fns            selection.Patterns
+	assume, sameAs []string
 	anyExterns     []string
 	switches       int
 	schedulesGiven func() bool
@@ -70,8 +71,10 @@ func (s *shape) define(flags *pflag.FlagSet) {
 	defineDialect(flags, &s.dialect)
 	s.build.define(flags)
 	flags.StringArrayVar(&s.fns.Only, "fn", nil, "hunt the functions that `PATTERN` names, with arguments built from their types; * is any text; may be repeated")
+	s.defineAssume(flags)
+	flags.StringArrayVar(&s.sameAs, "same-as", nil, "check that each function does what it did in `OLD`: a source (repeatable), a folder, or git:REV")
 	flags.StringArrayVar(&s.anyExterns, "any-extern", nil, "let the Osprey externs that `PATTERN` names give any value, in place of calling them; may be repeated")
-	flags.IntVar(&s.collectionSize, "collection-size", osprey.DefaultCollectionSize, "a List or Map argument holds 0 to `N` elements")
+	flags.IntVar(&s.collectionSize, "collection-size", osprey.DefaultCollectionSize, "a collection in an argument holds 0 to `N` elements")
 	flags.IntVar(&s.depth, "depth", osprey.DefaultDepth, "an argument of a recursive type nests at most `N` deep")
 	flags.BoolVar(&s.arith, "arith", false, "report an overflow or zero divisor even where a fallback or handler hides it")
 	flags.IntVar(&s.switches, "switches", osprey.DefaultSwitches, "let the fibers leave their default order up to `N` times on a path")
@@ -118,9 +121,10 @@ func (s *shape) check() error {
 // lowering is the shape as the Osprey compiler takes it.
 func (s *shape) lowering(mode osprey.Mode) osprey.Options {
 	return osprey.Options{
-		Mode: mode, OmitMain: true, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
+		Mode: mode, OmitMain: true, Compared: len(s.sameAs) > 0, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
 		Schedules: s.schedules, Switches: s.switchBound(), AnyExterns: s.anyExterns,
 		Requests: s.requests, MayOutgrow: !s.lengthGiven,
+		OnlySeeds:    len(s.sameAs) > 0, // two versions share a text only by its bytes
 		FloatSamples: !pipeline.Engine(s.engine).Traits().SolvesAllValues,
 	}
 }
@@ -146,7 +150,7 @@ type options struct {
 
 func (o *options) define(flags *pflag.FlagSet) {
 	o.shape.define(flags)
-	flags.BoolVar(&o.allFns, "all-fns", false, "hunt every Osprey function; they share --max-time")
+	flags.BoolVar(&o.allFns, "all-fns", false, "hunt every function, or each that a C library exports; they share --max-time")
 	flags.StringArrayVar(&o.fns.Skip, "skip-fn", nil, "hunt every function, or those of --fn, but the ones that `PATTERN` names; may be repeated")
 	defineAllowUndefined(flags, &o.allowUndefined)
 	flags.BoolVar(&o.firstFinding, "first-finding", false, "stop exploring at the first finding")
@@ -161,7 +165,7 @@ func (o *options) define(flags *pflag.FlagSet) {
 	flags.StringVar(&o.out, "out", "", "write the reports, witnesses and engine output to `DIR`")
 	flags.BoolVar(&o.json, "json", false, "print the report as JSON")
 	flags.StringVar(&o.sarif, "sarif", "", "also write the report to `FILE` as SARIF 2.1.0")
-	flags.StringVar(&o.writeTests, "write-tests", "", "write a regression test to `DIR` for each reproduced Osprey finding")
+	flags.StringVar(&o.writeTests, "write-tests", "", "write a regression test to `DIR` for each reproduced finding in Osprey or in a C function")
 	flags.BoolVar(&o.noReplay, "no-replay", false, "do not run the program natively to confirm findings")
 	flags.BoolVar(&o.noHTML, "no-html", false, "do not write report.html")
 	flags.BoolVar(&o.noJSON, "no-json", false, "do not write report.json")
@@ -176,6 +180,8 @@ func (o *options) check() error {
 		return usageError("--max-time must be above 0 and at most a year of seconds, not %v", o.maxSeconds)
 	case o.allFns && len(o.fns.Only) > 0:
 		return usageError("give --fn or --all-fns, not both")
+	case o.writeTests != "" && len(o.sameAs) > 0:
+		return usageError("--write-tests cannot tell which of two versions is right; keep the comparison as a test, with same_as")
 	case o.writeTests != "" && o.noReplay:
 		return usageError("--write-tests needs the replay to confirm a finding; drop --no-replay")
 	}

@@ -99,6 +99,9 @@ func forCOnly() []string {
 }
 
 func huntC(h *hunt) (*report.Report, error) {
+	if h.hasFunctions() {
+		return huntCFunctions(h)
+	}
 	c, err := newCProgram(h.program, h.fuzz.Options, &h.shape, h.flags)
 	if err != nil {
 		return nil, err
@@ -144,7 +147,7 @@ func (c *cProgram) openStored(keepInputBytes bool) error {
 	}
 	command, isDriver := fuzzimport.CommandOf(text)
 	if !isDriver {
-		return nil
+		return c.openKept(text)
 	}
 	if len(c.Args())+len(c.build.recorded()) > 0 {
 		return usageError("the header of %s holds its options; import the target again to change them", driver)

@@ -41,11 +41,16 @@ func (i *importFlags) define(flags *pflag.FlagSet) {
 func defineImport(flags *pflag.FlagSet) action {
 	var options importFlags
 	options.define(flags)
+	var function shape
+	function.defineKept(flags)
 	out := flags.String("out", defaultHarnessFolder, "write the driver and the shim to `DIR`")
 	noCheck := flags.Bool("no-check", false, "do not list the symbols that neither the target nor the libc model defines")
 	return func(operands []string) (int, error) {
 		if len(operands) > 1 && filepath.Ext(operands[0]) == "" {
 			options.harness, operands = cmp.Or(options.harness, operands[0]), operands[1:]
+		}
+		if function.fns.Given() {
+			return exitClean, importFunction(&options, &function, operands, flags, *out)
 		}
 		c, err := options.program(operands, flags)
 		if err != nil {

@@ -27,6 +27,8 @@ type hunt struct {
 	stage   string
 	meter   *meter
 	crashed atomic.Bool
+	// writeTestsOf serves --write-tests where the program is not in Osprey.
+	writeTestsOf func(*report.Report) (notes []string, err error)
 }
 
 // hunters build the program and explore it, by its language.
@@ -81,12 +83,17 @@ func (h *hunt) run(operands []string) (int, error) {
 }
 
 func (h *hunt) checkLanguageFlags() error {
-	for _, name := range []string{"fn", "skip-fn", "all-fns", "arith", "schedules", "switches", "requests", "any-extern", "collection-size", "depth", "write-tests"} {
+	for _, name := range []string{"arith", "schedules", "switches", "requests", "any-extern"} {
 		if h.flags.Changed(name) && h.program.language != languageOsprey {
 			return usageError("--%s applies only to an Osprey program", name)
 		}
 	}
-	for _, name := range forCOnly() {
+	for _, name := range []string{"collection-size", "depth", "write-tests", "assume"} {
+		if h.flags.Changed(name) && h.program.language != languageOsprey && !h.hasFunctions() {
+			return usageError("--%s needs --fn or --all-fns for a C program", name)
+		}
+	}
+	for _, name := range append(forCOnly(), "assume") {
 		if h.flags.Changed(name) && h.program.language == languageOsprey {
 			return usageError("--%s applies only to a C program", name)
 		}

@@ -63,6 +63,9 @@ func (w *workspace) ospreyTargets(p *ospreyProgram, s *shape, functions ...strin
 }
 
 func huntOsprey(h *hunt) (*report.Report, error) {
+	if len(h.sameAs) > 0 {
+		return compareOsprey(h)
+	}
 	h.allowUndefined = true // an extern function without a source is a gap in the model, not a mistake
 	h.program.library = h.allFns || h.fns.Given()
 	p, err := h.loadOsprey(h.program, &h.shape)

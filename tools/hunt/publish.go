@@ -119,7 +119,7 @@ func (h *hunt) reproduceCommand(f *report.Finding, dir string) string {
 			words = append(words, "--"+name+"="+h.flags.Lookup(name).Value.String())
 		}
 	}
-	words = append(words, h.externFlags()...)
+	words = append(words, slices.Concat(h.externFlags(), h.functionFlags())...)
 	if f.Class == report.ClassLeak || f.Class == report.ClassUninit {
 		words = append(words, "--class="+string(f.Class))
 	}
@@ -134,7 +134,10 @@ func shellCommand(args ...string) string {
 	if workspace := os.Getenv("BUILD_WORKSPACE_DIRECTORY"); workspace != "" {
 		words = []string{bazelCommand(workspace), "run", "@rules_hunt//:hunt", "--"}
 	}
-	words = append(words, args...)
+	return shellLine(append(words, args...))
+}
+
+func shellLine(words []string) string {
 	for i, word := range words {
 		if word == "" || unsafeInShell.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

@@ -17,6 +17,7 @@ import (
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/report"
+	"rules_hunt/tools/internal/selection"
 )
 
 // nativeRun is one use of the run command.
@@ -36,6 +37,7 @@ func defineRun(flags *pflag.FlagSet) action {
 	flags.StringVar(&r.class, "class", "", "the finding's `CLASS`, if it is leak or uninit, which need other sanitizers")
 	r.define(flags)
 	r.imports.Flags(flags)
+	flags.StringArrayVar(&r.fns.Skip, "skip-fn", nil, "the hunt left out the functions that `PATTERN` names")
 	return func(operands []string) (int, error) {
 		if dash := flags.ArgsLenAtDash(); dash > 0 {
 			operands, r.args = operands[:dash], operands[dash:]
@@ -47,7 +49,7 @@ func defineRun(flags *pflag.FlagSet) action {
 		if err := r.check(); err != nil {
 			return 0, err
 		}
-		if r.fns.Given() && r.fns.One() == "" {
+		if (r.fns.Given() || len(r.sameAs) > 0) && (selection.Patterns{Only: r.fns.Only}).One() == "" {
 			return 0, usageError("run takes one --fn, with the name of the function that the witness is for")
 		}
 		if r.fns.Given() && r.witness == "" {
@@ -132,6 +134,9 @@ func (r *nativeRun) runWitness() (int, error) {
 	}
 	replayer.Args = r.args
 	defer replayer.Close()
+	if replayer.Old != nil {
+		return r.runBoth(replayer, witness)
+	}
 	outcome, err := replayer.Run(r.ctx, report.Class(r.class), replay.Options{Witness: witness, Stdout: os.Stdout, Stderr: os.Stderr})
 	if err != nil {
 		return 0, err
@@ -150,6 +155,9 @@ func (r *nativeRun) runWitness() (int, error) {
 }
 
 func (r *nativeRun) witnessReplayer() (*pipeline.Replayer, error) {
+	if len(r.sameAs) > 0 || r.fns.Given() && r.program.language != languageOsprey {
+		return r.functionReplayer()
+	}
 	if r.program.language != languageOsprey {
 		c, err := newCProgram(r.program, r.imports, &r.shape, r.flags)
 		if err != nil {

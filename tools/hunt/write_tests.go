@@ -15,6 +15,8 @@ import (
 func (h *hunt) writeRegressionTests(result *report.Report) (notes []string, err error) {
 	if h.writeTests == "" {
 		return nil, nil
+	} else if h.writeTestsOf != nil {
+		return h.writeTestsOf(result)
 	}
 	shape := regress.Shape{
 		Dialect: result.Dialect, InputBytes: h.inputBytes, Arith: h.arith,

@@ -20,7 +20,7 @@ func (j *judge) lookBehind(ctx context.Context, search *HuntOptions) (*outcome.R
 	evidence, followed, isWhole := &outcome.Run{}, 0, true
 	for range mostPasses {
 		unconfirmed := j.withVerdict(report.ReplayEngineOnly)
-		if len(unconfirmed) <= followed || search == nil || !search.Engine.Traits().PassesOver || ctx.Err() != nil {
+		if len(unconfirmed) <= followed || search == nil || j.scope.Arbiter != nil || !search.Engine.Traits().PassesOver || ctx.Err() != nil {
 			break
 		}
 		run, err := j.passOver(ctx, *search, unconfirmed)

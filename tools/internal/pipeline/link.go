@@ -37,6 +37,10 @@ type LinkOptions struct {
 	Out     string
 	// LongOut gets the same module with MaxInputBytes in each stream; optional.
 	LongOut string
+	// Pairing compares the program with an old version of it; optional.
+	Pairing   *Pairing `json:",omitempty"`
+	wanted    []string // functions of the model that nothing mentions yet
+	isVersion bool     // one of a pair, which is adapted to the engine as a whole
 }
 
 // Link joins the inputs with as much of the runtime as they need, and keeps only what the entry
@@ -44,17 +48,16 @@ type LinkOptions struct {
 // It uses llvm-link and opt.
 func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) error {
 	entry := cmp.Or(opts.Entry, "main")
-	module, err := linkRuntime(ctx, tools, opts)
+	link := linkOne
+	if opts.Pairing != nil {
+		link = linkPair
+	}
+	module, err := link(ctx, tools, opts)
 	if err != nil {
 		return err
 	}
-	wrap(module, opts.Wrap)
-	bindModel(module, opts.Engine)
 	if root := module.Lookup(entry); root == nil || !root.Defined {
 		return &NoEntryError{Entry: entry}
-	}
-	if err := give(module, opts.Setting); err != nil {
-		return err
 	}
 	module.Define(inputBound(opts.InputBytes))
 	module.Prune(append([]string{entry}, staticRoots(module)...), opts.Engine.Traits().implied)
@@ -67,6 +70,19 @@ func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) erro
 		group.Go(func() error { return assemble(ctx, tools, module.String(), opts.LongOut) })
 	}
 	return group.Wait()
+}
+
+// linkOne returns the program joined with its model.
+func linkOne(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) (*irtext.Module, error) {
+	module, err := linkRuntime(ctx, tools, opts)
+	if err != nil {
+		return nil, err
+	}
+	wrap(module, opts.Wrap)
+	if bindModel(module); !opts.isVersion {
+		opts.Engine.Traits().adapt(module)
+	}
+	return module, give(module, opts.Setting)
 }
 
 func inputBound(bytes int) string { return fmt.Sprintf("@hunt_input_bytes = constant i64 %d", bytes) }
@@ -188,7 +204,7 @@ func setTarget(module *irtext.Module) error {
 // demandImplied mentions the functions that the program needs without naming them, so that
 // llvm-link takes them from the model. Prune drops the mention.
 func demandImplied(program *irtext.Module, opts LinkOptions) {
-	wanted := slices.Clone(opts.Wrap)
+	wanted := slices.Concat(opts.Wrap, opts.wanted)
 	implied := opts.Engine.Traits().implied
 	for _, symbol := range program.Symbols {
 		wanted = append(wanted, implied(symbol)...)

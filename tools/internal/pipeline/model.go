@@ -9,10 +9,9 @@ import (
 const privateAllocator = "hunt_private_memalign"
 
 // bindModel supplies what the libc model cannot say in C.
-func bindModel(module *irtext.Module, engine Engine) {
+func bindModel(module *irtext.Module) {
 	if private := module.Lookup(privateAllocator); private != nil {
 		module.Declare("declare ptr @memalign(i64, i64)")
 		module.Replace(private, "memalign")
 	}
-	engine.Traits().adapt(module)
 }

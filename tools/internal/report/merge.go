@@ -83,7 +83,7 @@ func (r *Report) absorb(part *Report) {
 	}
 	rows := part.Functions
 	if len(rows) == 0 && part.Function != "" {
-		rows = []Function{{part.Function, part.Verdict, part.Explored}}
+		rows = []Function{{part.Function, part.Verdict, part.Explored, part.Comparison}}
 	}
 	for _, row := range rows {
 		row.Explored.Elapsed = ""

@@ -43,6 +43,7 @@ const (
 	ClassMatch      = outcome.ClassMatch
 	ClassExpect     = outcome.ClassExpect
 	ClassStack      = outcome.ClassStack
+	ClassDiffers    = outcome.ClassDiffers
 	ClassHang       = outcome.ClassHang
 	ClassUnmodelled = outcome.ClassUnmodelled
 )
@@ -68,21 +69,22 @@ type Report struct {
 	// ExhaustedBytes is the length up to which every path was followed, if they were: InputBytes or more.
 	ExhaustedBytes *int `json:"exhaustedBytes,omitempty"`
 	// SampledBytes is the length up to which inputs longer than InputBytes were tried, if any were.
-	SampledBytes  int          `json:"sampledBytes,omitempty"`
-	BudgetSeconds float64      `json:"budgetSeconds,omitempty"`
-	BudgetSteps   uint64       `json:"budgetSteps,omitempty"`
-	Bounds        *Bounds      `json:"bounds,omitempty"`
-	Verdict       Verdict      `json:"verdict"`
-	Assumed       []Assumption `json:"assumed,omitempty"`
-	Explored      Explored     `json:"explored"`
-	Findings      []Finding    `json:"findings"`
-	Incomplete    []Incomplete `json:"incomplete"`
-	Waiting       []Waiting    `json:"waiting,omitempty"` // where the unfinished paths stood, the busiest line first
-	Skipped       []Skipped    `json:"skipped"`
-	Functions     []Function   `json:"functions,omitempty"` // a row for each function that --all-fns hunted
-	Fuzzing       *Fuzzing     `json:"fuzzing,omitempty"`
-	Coverage      []Coverage   `json:"coverage,omitempty"`
-	Progress      []Progress   `json:"progress,omitempty"`
+	SampledBytes  int                 `json:"sampledBytes,omitempty"`
+	BudgetSeconds float64             `json:"budgetSeconds,omitempty"`
+	BudgetSteps   uint64              `json:"budgetSteps,omitempty"`
+	Bounds        *Bounds             `json:"bounds,omitempty"`
+	Verdict       Verdict             `json:"verdict"`
+	Assumed       []Assumption        `json:"assumed,omitempty"`
+	Explored      Explored            `json:"explored"`
+	Findings      []Finding           `json:"findings"`
+	Incomplete    []Incomplete        `json:"incomplete"`
+	Waiting       []Waiting           `json:"waiting,omitempty"` // where the unfinished paths stood, the busiest line first
+	Skipped       []Skipped           `json:"skipped"`
+	Functions     []Function          `json:"functions,omitempty"`  // a row for each function that --all-fns hunted
+	Comparison    *outcome.Comparison `json:"comparison,omitempty"` // of the one function that --same-as compared
+	Fuzzing       *Fuzzing            `json:"fuzzing,omitempty"`
+	Coverage      []Coverage          `json:"coverage,omitempty"`
+	Progress      []Progress          `json:"progress,omitempty"`
 	// StaleSuppressions are the entries that accept no finding.
 	StaleSuppressions []string `json:"staleSuppressions,omitempty"`
 	// Unconfined says what the kernel left open to native runs, if anything.
@@ -159,6 +161,7 @@ type Incomplete struct {
 	Paths    uint64           `json:"paths,omitempty"`
 	Function string           `json:"function,omitempty"`
 	Hint     string           `json:"hint,omitempty"` // what would help
+	Test     string           `json:"test,omitempty"` // only in stored reports, which must open whole
 }
 
 // Skipped is a function that cannot be hunted.
@@ -172,6 +175,8 @@ type Function struct {
 	Function string   `json:"function"`
 	Verdict  Verdict  `json:"verdict"`
 	Explored Explored `json:"explored"`
+	// Comparison is set under --same-as.
+	Comparison *outcome.Comparison `json:"comparison,omitempty"`
 }
 
 // Context says how the command line tool ran. It varies between machines, so rules leave it out.

@@ -127,7 +127,7 @@ func (p *textPage) functions(r *Report) {
 	}
 	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
 	for _, row := range r.Functions {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", Plain(row.Function), Plain(string(row.Verdict)), count(row.Explored.Paths, "path"))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", Plain(row.Function), Plain(row.verdictWords()), row.workWords())
 	}
 	for _, row := range r.Skipped {
 		fmt.Fprintf(table, "%s\tskipped\t%s\n", Plain(row.Function), Plain(row.Reason))

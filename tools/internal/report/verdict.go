@@ -54,6 +54,7 @@ func (f *Finding) RenameFunctions(rename func(string) string) {
 
 // Conclude fills in a report that has its findings from the outcome of the search, and decides it.
 func (r *Report) Conclude(run *outcome.Run, situation outcome.Situation) {
+	r.Comparison = run.Comparison
 	r.Explored, r.Assumed, r.Fuzzing = run.Counts, run.Assumptions, run.Fuzzing
 	r.Coverage, r.Progress, r.Waiting = run.Coverage, run.Progress, run.Waiting
 	for _, loss := range run.Losses {

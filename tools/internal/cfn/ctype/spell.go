@@ -25,6 +25,8 @@ func (t *Type) Declare(name string) string {
 		return t.Elem.Declare(name)
 	case t.Kind == Array && t.Len == Flexible:
 		return t.Elem.Declare(name + "[]")
+	case t.Kind == Array && name == "" && t.Elem.Name != "":
+		return fmt.Sprintf("%s[%d]", t.Elem.Name, t.Len)
 	case t.Kind == Array:
 		return t.Elem.Declare(fmt.Sprintf("%s[%d]", name, t.Len))
 	case t.Kind == Func:

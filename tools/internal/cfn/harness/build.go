@@ -18,6 +18,9 @@ func (b *block) build(v *plan.Value, place, name string) {
 		} else {
 			b.line("hunt_any(&%s, %d, %s);", place, size, name)
 		}
+	case plan.Moderate:
+		b.line("hunt_any(&%s, %d, %s);", place, size, name)
+		b.line("klee_assume((%s >= -1e6f) & (%[1]s <= 1e6f));", place)
 	case plan.Choice:
 		b.choice(v, place, name)
 	case plan.One:

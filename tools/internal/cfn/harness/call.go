@@ -2,6 +2,7 @@ package harness
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"rules_hunt/tools/internal/cfn/ctype"
@@ -58,6 +59,9 @@ func (b *block) maker(v *plan.Value) string {
 	h := v.Handle
 	return b.helper("make", "void *%s(void *hunt_self, hunt_name hunt_here)", func(b *block) {
 		b.either(h.Makers, "hunt_here", plan.MakerEnding, func(call *plan.Call, name string) {
+			if takesPointer(call) && !takesPointer(h.Makers[0]) {
+				b.line("hunt_postpone();") // it may be a parser, whose paths would keep the search from the hunted call
+			}
 			switch {
 			case v.Kind == plan.Built:
 				b.callAndKeep(call.Function, b.arguments(call, name, "hunt_self"))
@@ -82,6 +86,10 @@ func (b *block) maker(v *plan.Value) string {
 		}
 		b.line("return hunt_self;")
 	})
+}
+
+func takesPointer(call *plan.Call) bool {
+	return slices.ContainsFunc(call.Members, func(m *plan.Member) bool { return m.Value.Type.HasPointer() })
 }
 
 // either makes one of the calls, each on a path of its own.

@@ -53,7 +53,7 @@ func (r *renderer) initializer(v *plan.Value, name string) string {
 	switch v.Kind {
 	case plan.Zero:
 		return r.constant(v.Type, padded(nil, size))
-	case plan.Any, plan.Choice, plan.Characters:
+	case plan.Any, plan.Moderate, plan.Choice, plan.Characters:
 		return r.constant(v.Type, r.bytes(name, size))
 	case plan.One:
 		return integer(1)

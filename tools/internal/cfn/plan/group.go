@@ -161,6 +161,8 @@ func (g *grouping) planAlone(s *slot) (*Value, error) {
 	case s.isSize() && g.function != nil && len(g.making) > 0:
 		g.countOf(s, preparedSize)
 		return s.value, nil
+	case s.typ.Is(ctype.Float) && g.function != nil && len(g.making) > 0:
+		return &Value{Kind: Moderate, Type: s.typ}, nil
 	case g.function == nil && s.typ.HasPointer() && !s.use.Has(usage.Loaded) && !s.typ.Is(ctype.Struct):
 		return &Value{Kind: Zero, Type: s.typ}, nil
 	}

@@ -122,7 +122,7 @@ func (s scope) handle(kind Kind, t *ctype.Type, makers []*ctype.Function) (*Valu
 	made, h := s.lifecycleOf(record), &Handle{}
 	makers, stem := s.family(makers, slices.Concat(initWords, createWords))
 	var failure error
-	for _, f := range makers {
+	for _, f := range s.simplest(makers) {
 		if call, err := s.maker(kind, f, record); err != nil {
 			failure = cmp.Or(failure, fmt.Errorf("%s is made by %s, which cannot be called: %w", record, f.Name, err))
 		} else if len(h.Makers) < mostMakers {
@@ -143,6 +143,28 @@ func (s scope) handle(kind Kind, t *ctype.Type, makers []*ctype.Function) (*Valu
 	}
 	s.guess(t.Unqualified().String(), s.describe(h))
 	return &Value{Kind: kind, Type: t, Handle: h}, nil
+}
+
+// simplest orders functions by the cost of their arguments, and leaves out each that another one only wraps.
+func (s scope) simplest(functions []*ctype.Function) []*ctype.Function {
+	cost := func(f *ctype.Function) (sum int) {
+		for _, param := range f.Params {
+			if sum++; param.Type.Pointee() != nil {
+				sum++
+			}
+			if cmp.Or(param.Type.Pointee(), param.Type).Is(ctype.Float) {
+				sum += 2
+			}
+		}
+		return sum
+	}
+	kept := slices.DeleteFunc(slices.Clone(functions), func(f *ctype.Function) bool {
+		return slices.ContainsFunc(functions, func(other *ctype.Function) bool {
+			return len(other.Written()) > 0 && len(other.Params) < len(f.Params) && s.library.Code.Wraps(other.Symbol, f.Symbol)
+		})
+	})
+	slices.SortStableFunc(kept, func(a, b *ctype.Function) int { return cost(a) - cost(b) })
+	return kept
 }
 
 // trial plans a call that may be left out, and so has a count of objects of its own.
@@ -171,7 +193,7 @@ func (s scope) maker(kind Kind, f *ctype.Function, record *ctype.Type) (*Call, e
 }
 
 func (s scope) addSteps(h *Handle, changers []*ctype.Function, stem string) {
-	for _, f := range changers {
+	for _, f := range s.simplest(changers) {
 		if len(h.Steps) == mostSteps || !strings.HasPrefix(strings.Join(words(f.Name), ""), stem) && s.hasFamilies(h) {
 			continue
 		}
@@ -206,7 +228,7 @@ func (s scope) describe(h *Handle) string {
 		text += fmt.Sprintf(", then changed by 0 to %d calls of %s", h.MaxSteps, names(h.Steps))
 	}
 	if slices.ContainsFunc(slices.Concat(h.Makers, h.Steps), func(c *Call) bool { return len(c.Members) > 0 }) {
-		text += fmt.Sprintf(", with buffers of at most %d bytes and sizes of at most %d", s.textBytes(), preparedSize)
+		text += fmt.Sprintf(", with buffers of at most %d bytes, sizes of at most %d and floats within ±1e6", s.textBytes(), preparedSize)
 	}
 	return text
 }

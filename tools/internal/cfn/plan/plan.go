@@ -193,7 +193,7 @@ func (s scope) guess(owner string, clauses ...string) {
 }
 
 // preparedBytes bounds the strings and buffers given to the calls that prepare an object, so that the search reaches the hunted one.
-const preparedBytes = 8
+const preparedBytes = 6
 
 func (s scope) textBytes() int64 {
 	if len(s.making) > 0 {

@@ -94,7 +94,11 @@ func (g *grouping) object(s *slot, target *ctype.Type) (*Value, string, error) {
 		}
 	}
 	if g.isOutput(s, target) {
-		return &Value{Kind: Object, Elem: &Value{Kind: Zero, Type: target}}, "is one zeroed object, for the function to fill", nil
+		meaning := "is one zeroed object, for the function to fill"
+		if s.name == "this" {
+			meaning = ""
+		}
+		return &Value{Kind: Object, Elem: &Value{Kind: Zero, Type: target}}, meaning, nil
 	}
 	v, err := inner.pointerTo(target, g.function == nil || target.Pointee() != nil && target.Pointee().HasPointer())
 	if err != nil || v.Owner() != nil || s.typ.Is(ctype.Reference) || s.name == "this" {

@@ -19,6 +19,7 @@ type Kind int
 const (
 	Zero       Kind = iota // all bytes zero: a null pointer, or something that the function only writes
 	Any                    // any bytes
+	Moderate               // a float between -1e6 and 1e6
 	Choice                 // a bool, or one of Choices
 	One                    // the number 1
 	Length                 // the value of Count

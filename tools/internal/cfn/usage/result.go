@@ -8,6 +8,9 @@ import (
 
 // results lists the values that a function may return, in the order of its source.
 func (c *Code) results(function llvm.Value) []llvm.Value {
+	if function == nil {
+		return nil
+	}
 	var results []llvm.Value
 	seen := map[llvm.Value]bool{}
 	var add func(llvm.Value)
@@ -53,12 +56,15 @@ func (c *Code) allocates(function llvm.Value, seen map[llvm.Value]bool) bool {
 	})
 }
 
+// Wraps says whether a function only ever returns what another one returns, or a constant.
+func (c *Code) Wraps(outer, inner string) bool {
+	calls := slices.DeleteFunc(c.results(c.named[outer]), func(v llvm.Value) bool { return v.Opcode() == 0 })
+	return len(calls) > 0 && !slices.ContainsFunc(calls, func(v llvm.Value) bool { return !isCall(v) || v.Callee().Name() != inner })
+}
+
 // Success guesses the status with which a function says that all went well: 1 if it returns only
 // 0 and 1 and its last return gives 1, and otherwise 0.
 func (c *Code) Success(symbol string) int64 {
-	if c.named[symbol] == nil {
-		return 0
-	}
 	results := c.results(c.named[symbol])
 	if len(results) == 0 || slices.ContainsFunc(results, func(v llvm.Value) bool { return v.Kind() != llvm.IntValue || v.Uint() > 1 }) {
 		return 0

@@ -139,11 +139,6 @@ func (c *Code) reach(symbol string) []llvm.Value {
 	return reached
 }
 
-// Reaches says whether one function can call another.
-func (c *Code) Reaches(from, to string) bool {
-	return slices.ContainsFunc(c.reach(from), func(v llvm.Value) bool { return v.Name() == to })
-}
-
 // Params gives the use of each of a function's parameters, as the ABI splits them.
 func (c *Code) Params(symbol string) []Use {
 	var uses []Use

@@ -14,6 +14,8 @@ void klee_prefer_cex(void *object, uintptr_t condition);
 unsigned klee_is_symbolic(uintptr_t value);
 _Noreturn void klee_silent_exit(int status);
 
+void hunt_postpone(void);
+
 void *hunt_malloc(size_t) __asm__("malloc");
 void *hunt_new(size_t) __asm__("_Znwm");
 void *hunt_fopen(const char *, const char *) __asm__("fopen");
