@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,7 +38,10 @@ func TestAHuntGoesPastItsDefaultBoundButNotPastAGivenOne(t *testing.T) {
 		"long.osp", "let line = input()\nexpect(length(line) < 200, true)\n")
 	u.hunt(exitFault, "long.c", "--json").verdicts("memory:long.c:2 reproduced")
 	u.hunt(exitFault, "exact.c", "--json", "--no-fuzz").verdicts("abort:exact.c:2 reproduced")
-	u.hunt(exitFault, "long.osp", "--json").verdicts("expect:long.osp:2 reproduced")
+	u.hunt(exitFault, "long.osp", "--json", "--write-tests=tests").verdicts("expect:long.osp:2 reproduced")
+	if build, _ := os.ReadFile(u.path("tests/BUILD.bazel")); !regexp.MustCompile(`input_bytes = (200|4096),`).Match(build) {
+		t.Errorf("the regression test would cut its witness:\n%s", build)
+	}
 	r := u.hunt(exitClean, "long.c", "--json", "--input-bytes=64").report()
 	if r.Verdict != report.VerdictExhausted || *r.ExhaustedBytes != 64 || r.SampledBytes != 0 || r.Fuzzing.Runs == 0 {
 		t.Errorf("got %+v, fuzzing %+v", r, r.Fuzzing)
@@ -63,8 +67,8 @@ func TestCorpusFilesRunWhole(t *testing.T) {
 // klee_is_symbolic stands for a gap in the model: it is true only under the engine.
 func TestTheNativeBuildOverrulesAPassingPath(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, "t.c", entryWith("if (size == 2 && data[0] * 251 + data[1] == 40000 && !klee_is_symbolic(data[0])) abort();"))
-	if f := u.hunt(exitFault, "t.c", "--json", "--no-fuzz", "--input-bytes=2").only("abort:t.c:2"); f.Suffix != "native.err" {
+	u := newUser(t, "t.c", entryWith("if (size == 3 && data[0] * 251 + data[1] == 40000 && !klee_is_symbolic(data[2])) abort();"))
+	if f := u.hunt(exitFault, "t.c", "--json", "--no-fuzz", "--input-bytes=3").only("abort:t.c:2"); f.Suffix != "native.err" {
 		t.Errorf("got %+v", f)
 	}
 }

@@ -32,6 +32,7 @@ type hunt struct {
 	HuntOptions
 	tools    toolchain.Toolchain
 	fuzzer   *fuzzer
+	builtAt  time.Time // when libFuzzer's build was first seen to be done
 	deadline time.Time // zero without a budget in time
 
 	given    corpus // the user's inputs

@@ -62,20 +62,24 @@ func (h *hunt) play(ctx context.Context, r round) (*outcome.Run, error) {
 	defer stopEngine()
 	fuzzerCtx, stopFuzzer := context.WithCancel(ctx)
 	defer stopFuzzer()
+	before := *h.fuzzer
+	before.saved = maps.Clone(before.saved)
 	var run *outcome.Run
 	var fuzzed yield
+	var engineEnd time.Time
 	var group errgroup.Group
 	group.SetLimit(max(1, min(h.Workers, 2)))
+	start := time.Now()
 	engineDone := make(chan time.Duration, 1)
 	if r.explores {
 		group.Go(func() (err error) {
-			start := time.Now()
 			run, err = h.runEngine(engineCtx, search)
 			// libFuzzer gets a round of its own after one that leaves nothing within the bound.
 			if err != nil || !r.long && run.Whole() || h.FirstFinding && run.HasDefect() {
 				stopFuzzer()
 			}
-			engineDone <- time.Since(start)
+			engineEnd = time.Now()
+			engineDone <- engineEnd.Sub(start)
 			return err
 		})
 	} else if h.whole() {
@@ -90,11 +94,15 @@ func (h *hunt) play(ctx context.Context, r round) (*outcome.Run, error) {
 		})
 	}
 	err := group.Wait()
+	if before.binary == "" {
+		h.excuseBuild(cmp.Or(engineEnd, start))
+	}
 	if run != nil {
 		maps.Copy(h.followed, h.spare)
 		maps.Copy(h.followed, guides.without(guides.longerThan(capacity)))
 		// How far libFuzzer had come when it was stopped depends on the machine, so its work is dropped.
 		if err = errors.Join(err, h.keepRound(run, r.long)); !r.long && run.Whole() {
+			*h.fuzzer = before
 			return run, err
 		}
 	}
@@ -146,9 +154,17 @@ func (h *hunt) awaitFuzzer(ctx context.Context) error {
 		return ctx.Err()
 	case err := <-built:
 		if err == nil {
+			h.builtAt = time.Now()
 			h.fuzzer.binary, err = filepath.Abs(binary)
 		}
 		return err
+	}
+}
+
+// excuseBuild gives back the time for which the hunt has only waited for libFuzzer's build.
+func (h *hunt) excuseBuild(idleSince time.Time) {
+	if !h.deadline.IsZero() && h.builtAt.After(idleSince) {
+		h.deadline = h.deadline.Add(h.builtAt.Sub(idleSince))
 	}
 }
 
@@ -184,9 +200,11 @@ func (h *hunt) runGiven(ctx context.Context) error {
 	if len(h.given) <= largeCorpus && len(h.given.longerThan(h.longest())) == 0 {
 		return nil
 	}
+	start := time.Now()
 	if h.awaitFuzzer(ctx) != nil {
 		return nil // the first round meets the same failure, and reports it
 	}
+	h.excuseBuild(start)
 	unjudged, err := h.thin(ctx)
 	if err != nil || ctx.Err() != nil {
 		return err

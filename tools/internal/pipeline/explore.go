@@ -1,11 +1,13 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"rules_hunt/tools/internal/ktest"
@@ -29,6 +31,9 @@ const (
 // Explore is Hunt, and then, given a LongModule, a search of longer inputs. That goes on in rounds
 // for as long as they reach new lines, and claims nothing unless it ends by itself.
 func Explore(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) (*outcome.Run, error) {
+	if opts.OnlySeeds {
+		opts.Module = cmp.Or(opts.LongModule, opts.Module) // which fits a seed of any length
+	}
 	if opts.LongModule == "" || opts.Shard > 0 || opts.OnlySeeds {
 		return Hunt(ctx, tools, opts)
 	}
@@ -43,14 +48,14 @@ func Explore(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) (
 		left = opts.MaxSteps/longShare + 1
 	}
 	long := opts
-	long.Module, long.Shards, long.SeedDirs, long.Progress = opts.LongModule, 0, nil, nil
+	long.Module, long.Shards, long.Progress = opts.LongModule, 0, nil
 	long.MaxSteps = FirstSteps / opts.Engine.Traits().StepCost
 	for round, gaining := 1, true; gaining && left > 0 && ctx.Err() == nil && (!opts.FirstFinding || !run.HasDefect()); round++ {
 		if opts.MaxTime > 0 {
 			long.MaxTime = max(time.Until(deadline), opts.MaxTime/longShare/2)
 		}
 		long.MaxSteps, long.Out = min(long.MaxSteps, left), filepath.Join(opts.Out, fmt.Sprintf("long%d", round))
-		long.Seeds = append(stretched(run.Trials), opts.LongSeeds...)
+		long.Seeds = slices.Concat(opts.LongSeeds, opts.Seeds, stretched(run.Trials))
 		var longer *outcome.Run
 		if longer, err = Hunt(ctx, tools, long); longer == nil {
 			return nil, err

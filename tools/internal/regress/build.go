@@ -251,7 +251,7 @@ func (s Shape) attributes(test Test) map[string]build.Expr {
 	}
 	attrs["only_seeds"] = &build.Ident{Name: "True"}
 	text("hunt_engine", s.Engine)
-	number("input_bytes", s.InputBytes, true)
+	number("input_bytes", max(s.InputBytes, test.capacity), true)
 	number("schedules", s.Schedules, s.Schedules > 0)
 	number("switches", s.Switches, s.Switches > osprey.DefaultSwitches)
 	number("collection_size", s.CollectionSize, s.CollectionSize > 0 && s.CollectionSize != osprey.DefaultCollectionSize)

@@ -17,11 +17,13 @@ import (
 	"slices"
 	"strings"
 
+	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/osprey"
 	"rules_hunt/tools/internal/osprey/project"
 	"rules_hunt/tools/internal/osprey/shape"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/selection"
+	"rules_hunt/tools/internal/witness"
 )
 
 // TestSuffix ends the name of each Osprey file that Write makes.
@@ -56,6 +58,8 @@ type Test struct {
 	Build    string // the BUILD file
 	Target   string // the target's name
 	Existed  bool   // an earlier run wrote the same test
+
+	capacity int // the bound on streams that its witness was made with
 }
 
 // Write makes a test of each reproduced finding. After an error it returns those that it made.
@@ -106,10 +110,11 @@ func newWriter(opts Options) (*writer, error) {
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 func (w *writer) write(finding report.Finding) (Test, error) {
-	witness, err := os.ReadFile(filepath.Join(w.Witnesses, finding.Witness))
+	values, err := ktest.Read(filepath.Join(w.Witnesses, finding.Witness))
 	if err != nil {
 		return Test{}, err
 	}
+	content := values.Encode()
 	subject := cmp.Or(finding.Entry, strings.TrimSuffix(filepath.Base(finding.File), filepath.Ext(finding.File)))
 	base := strings.Trim(unsafeInName.ReplaceAllString(fmt.Sprintf("%.80s_%s_%d", subject, finding.Class, finding.Line), "_"), "_")
 	for n := 1; ; n++ {
@@ -117,13 +122,13 @@ func (w *writer) write(finding report.Finding) (Test, error) {
 		if n > 1 {
 			name = fmt.Sprintf("%s_%d", base, n)
 		}
-		test := Test{Finding: finding, Witness: filepath.Join(w.Dir, name+".ktest"), Build: w.build.path, Target: name + "_regress"}
+		test := Test{Finding: finding, Witness: filepath.Join(w.Dir, name+".ktest"), Build: w.build.path, Target: name + "_regress", capacity: witness.Capacity(values)}
 		source := filepath.Join(w.Dir, name+TestSuffix)
-		if earlier, err := os.ReadFile(test.Witness); err == nil && bytes.Equal(earlier, witness) {
+		if earlier, err := os.ReadFile(test.Witness); err == nil && bytes.Equal(earlier, content) {
 			test.Existed = true
 		} else if exists(test.Witness) || exists(source) || w.build.has(test.Target) {
 			continue
-		} else if err := create(test.Witness, witness); err != nil {
+		} else if err := create(test.Witness, content); err != nil {
 			return Test{}, err
 		}
 		if err := w.writeCall(&test, source, "regress_"+name); err != nil {

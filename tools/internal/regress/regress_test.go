@@ -8,15 +8,18 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/report"
 )
 
 const program = "module Vault {\n    fn secret(n: int) = n\n    export fn open(n: int) = n\n}\n"
 
+var emptyWitness = string(new(ktest.Test).Encode())
+
 // workspace makes the files, given as names and contents in turn, and works in their folder.
 func workspace(t *testing.T, files ...string) {
 	t.Chdir(t.TempDir())
-	files = append(files, "MODULE.bazel", "", "out/w.ktest", "witness")
+	files = append(files, "MODULE.bazel", "", "out/w.ktest", emptyWitness)
 	for i := 0; i < len(files); i += 2 {
 		if err := os.MkdirAll(filepath.Dir(files[i]), 0o755); err != nil {
 			t.Fatal(err)
@@ -60,7 +63,7 @@ func TestTestsReachAProgramInAnotherPackage(t *testing.T) {
 	if _, err := Write([]report.Finding{callOf("Vault::secret")}, opts); err != nil {
 		t.Fatal(err)
 	}
-	expectFile(t, tests[0].Witness, "witness")
+	expectFile(t, tests[0].Witness, emptyWitness)
 	expectFile(t, tests[0].Source, "// Regression test for the `expect` finding at vault.osp:3.\n"+
 		"fn regress_Vault_open_expect_3() = {\n    let _ = Vault::open(7)\n}\n")
 	expectFile(t, "src/BUILD", "exports_files([\"the \\\"vault\\\".osp\"])\n\nexports_files([\"lock.c\"])\n")
