@@ -52,20 +52,18 @@ install_once() {
 
 # install_packages PREFIX LOCK: installs the lock's packages once each archive has its checksum.
 install_packages() {
-  local prefix=$1 lock=$2 client name version build sha256 archive specs=()
-  client=$(command -v micromamba || command -v mamba || command -v conda) ||
-    die "set-up gets its tools from conda-forge: put micromamba, mamba or conda on PATH"
-  export CONDA_PKGS_DIRS=$prefix.scratch
+  local prefix=$1 lock=$2 name version build sha256 archive specs=()
   while read -r name version build sha256; do
     specs+=("$name=$version=$build")
   done < <(grep -v '^#' "$lock")
-  local create=("$client" create --yes --no-deps --override-channels --channel conda-forge --prefix "$prefix")
+  local create=(bash "$(dirname "${BASH_SOURCE[0]}")/../llvm/conda.sh" "$prefix.scratch"
+    create --yes --no-deps --override-channels --channel conda-forge --prefix "$prefix")
 
   say "downloading $(cut -d' ' -f1,2 "$lock" | grep -v -e '^#' -e '^lib' | paste -sd, | sed 's/,/, /g')"
   quietly "${create[@]}" --download-only "${specs[@]}"
   while read -r name version build sha256; do
     # Clients differ in where they keep an archive.
-    archive=$(find "$CONDA_PKGS_DIRS" -name "$name-$version-$build.conda" -print -quit)
+    archive=$(find "$prefix.scratch" -name "$name-$version-$build.conda" -print -quit)
     [[ -n $archive && $(sha256sum <"$archive") == "$sha256  -" ]] || die "$name $version does not have the checksum in $lock"
   done < <(grep -v '^#' "$lock")
   say "installing into $prefix"

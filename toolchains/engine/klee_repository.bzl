@@ -53,22 +53,34 @@ def version_problem(version_output):
         return "it is built on LLVM {}, which cannot read the bitcode of our LLVM {}.1.7; use a KLEE built on LLVM {}".format(version, LLVM_MAJOR, LLVM_MAJOR)
     return None
 
+def _take_in(ctx, path, name):
+    real = str(ctx.path(path).realpath)
+    if not real.startswith("/tmp/"):
+        ctx.symlink(path, name)
+        return
+
+    # Each sandbox has a /tmp of its own, where a link would lead nowhere.
+    for command in [["mkdir", "-p", ctx.path(name).dirname], ["cp", "--recursive", "--dereference", real, name]]:
+        result = ctx.execute(command)
+        if result.return_code:
+            fail("KLEE: cannot copy {}: {}".format(path, result.stderr))
+
 def _take_in_prefix(ctx, prefix):
     binary = prefix.get_child("bin/klee")
     if not binary.exists:
         fail("KLEE: {} has no bin/klee; name the prefix that KLEE was installed into".format(prefix))
     ctx.watch(binary)
-    ctx.symlink(binary, "bin/klee")
+    _take_in(ctx, binary, "bin/klee")
 
     runtimes = [prefix.get_child(lib, "klee/runtime") for lib in ["lib", "lib64", "lib/x86_64-linux-gnu"]]
     runtimes = [folder for folder in runtimes if folder.exists] or fail("KLEE: {} has no lib/klee/runtime".format(prefix))
-    ctx.symlink(runtimes[0], "lib/klee/runtime")
+    _take_in(ctx, runtimes[0], "lib/klee/runtime")
 
     listing = ctx.execute(["ldd", binary], environment = {"LD_LIBRARY_PATH": str(prefix.get_child("lib"))})
     for name, path in shared_libraries(listing.stdout).items():
         if path == "not found":
             fail("KLEE: {} needs {}, which is not installed".format(binary, name))
-        ctx.symlink(path, "lib/" + name)
+        _take_in(ctx, path, "lib/" + name)
 
 def _take_in_archive(ctx, urls, sha256):
     if not sha256:

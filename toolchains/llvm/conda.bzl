@@ -19,21 +19,18 @@ def _archive(package):
 def _from_repository_cache(ctx, package):
     return ctx.download(url = [], output = _archive(package), sha256 = package.sha256, allow_fail = True).success
 
-def _download(ctx, packages):
-    client = ctx.which("micromamba") or ctx.which("mamba") or ctx.which("conda")
-    if not client:
-        fail("rules_hunt gets LLVM and Z3 from conda-forge: put micromamba, mamba or conda on PATH")
+def _download(ctx, client, packages):
     ctx.report_progress("Downloading {} packages from conda-forge".format(len(packages)))
     folder = ctx.path(_DOWNLOADS + "/packages")
     result = ctx.execute(
-        [client, "create", "--yes", "--no-deps", "--download-only", "--override-channels"] +
+        ["bash", client, folder, "create", "--yes", "--no-deps", "--download-only", "--override-channels"] +
         ["--channel", "conda-forge", "--prefix", ctx.path(_DOWNLOADS + "/unused")] +
         [package.spec for package in packages],
-        environment = {"CONDA_PKGS_DIRS": str(folder), "CONDA_SUBDIR": "linux-64"},
+        environment = {"CONDA_SUBDIR": "linux-64"},
         timeout = 3600,
     )
     if result.return_code:
-        fail("{} could not download the toolchain:\n{}{}".format(client.basename, result.stdout, result.stderr))
+        fail("cannot download the toolchain:\n{}{}".format(result.stdout, result.stderr))
 
     # Clients differ in where they keep an archive.
     found = {
@@ -41,7 +38,7 @@ def _download(ctx, packages):
         for path in ctx.execute(["find", folder, "-name", "*.conda"]).stdout.splitlines()
     }
     for package in packages:
-        path = found.get(package.stem + ".conda") or fail("{} did not download {}".format(client.basename, package.spec))
+        path = found.get(package.stem + ".conda") or fail("{} was not downloaded; with conda, take pkgs_dirs out of .condarc, or use micromamba".format(package.spec))
 
         # This checks the checksum, and keeps the archive in Bazel's repository cache.
         ctx.download(url = "file://" + path.replace("%", "%25").replace(" ", "%20"), output = _archive(package), sha256 = package.sha256)
@@ -53,10 +50,11 @@ def unpack_packages(ctx, locks):
       ctx: the repository context.
       locks: labels of files with a name, version, build and sha256 on each line.
     """
+    client = ctx.path(Label(":conda.sh"))
     packages = [package for lock in locks for package in _read_lock(ctx, lock)]
     missing = [package for package in packages if not _from_repository_cache(ctx, package)]
     if missing:
-        _download(ctx, missing)
+        _download(ctx, client, missing)
     for package in packages:
         ctx.report_progress("Unpacking " + package.stem)
         ctx.extract(_archive(package), _DOWNLOADS)
