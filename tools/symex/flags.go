@@ -55,6 +55,7 @@ func parse(arguments []string, help io.Writer) (*command, error) {
 	maxStack := flags.Uint32("max-stack", 8, "the program's stack, in MB (0: no limit)")
 	flags.IntVar(&c.MaxFrames, "max-stack-frames", 0, "the deepest call that is not a stack overflow (0: no limit)")
 	flags.Uint64Var(&c.Solver.QueryLimit, "max-solver-steps", 0, "give up on a query after this many steps (0: the default)")
+	flags.Uint32Var(&c.RandomSeed, "rng-initial-seed", 0, "the seed of the search's random choices")
 	seedFiles := flags.StringArray("seed-file", nil, "a .ktest file to follow first")
 	seedDirs := flags.StringArray("seed-dir", nil, "a folder of such files")
 	flags.BoolVar(&c.OnlyReplaySeeds, "only-replay-seeds", false, "run the seeds and nothing else")

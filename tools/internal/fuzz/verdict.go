@@ -75,7 +75,7 @@ func verdictOf(outcome *replay.Outcome) Verdict {
 	case outcome.TimedOut:
 		return Verdict{Fail, fmt.Sprintf("still running after %s", outcome.Limits.Time)}
 	case outcome.Exceeded != "":
-		return Verdict{NotCovered, "stopped at the limit on " + outcome.Exceeded}
+		return Verdict{NotCovered, "stopped at the limit on " + string(outcome.Exceeded)}
 	case failure == nil:
 		return Verdict{Result: Pass}
 	case len(failure.Stack) == 0:

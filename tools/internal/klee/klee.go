@@ -28,7 +28,7 @@ import (
 // ranges a second time as it ends, fails, and writes no summary. Package proc fixes the addresses.
 var fixedFlags = []string{
 	"--libc=klee", "--ubsan-runtime", "--external-calls=none",
-	"--rng-initial-seed=5489", "--max-solver-time=30s",
+	"--max-solver-time=30s",
 	// Freed addresses are never reused, or a use after free could pass.
 	"--kdalloc", "--kdalloc-quarantine=-1",
 	// Deep enough that the count in lowered code, which knows the line, stops a recursion first.
@@ -46,6 +46,7 @@ var fixedFlags = []string{
 type Options struct {
 	MaxInstructions uint64
 	MaxDepth        int
+	RandomSeed      uint32
 	FirstFinding    bool
 	SeedDirs        []string
 	Grace           time.Duration // how long it may take to write its summary, once ctx ends
@@ -57,7 +58,8 @@ func Command(ctx context.Context, tools toolchain.Toolchain, opts Options, args 
 	if _, err := os.Stat(program); tools.KLEE == "" || err != nil {
 		return nil, fmt.Errorf("no KLEE: set %s to an installation that has bin/klee, or use --engine builtin", toolchain.EnvKLEE)
 	}
-	flags := slices.Clone(fixedFlags)
+	const usualSeed = 5489
+	flags := append(slices.Clone(fixedFlags), fmt.Sprintf("--rng-initial-seed=%d", usualSeed+opts.RandomSeed))
 	if opts.MaxInstructions > 0 {
 		flags = append(flags, fmt.Sprintf("--max-instructions=%d", opts.MaxInstructions))
 	}

@@ -29,6 +29,9 @@ func builtinCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOpt
 	if opts.MaxSteps > 0 {
 		flags = append(flags, fmt.Sprintf("--max-steps=%d", opts.MaxSteps))
 	}
+	if opts.RandomSeed > 0 {
+		flags = append(flags, fmt.Sprintf("--rng-initial-seed=%d", opts.RandomSeed))
+	}
 	if opts.Workers > 0 {
 		flags = append(flags, fmt.Sprintf("--workers=%d", opts.Workers))
 	}

@@ -63,7 +63,8 @@ func (e Engine) Traits() *Traits {
 
 func kleeCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions, dir string) (*exec.Cmd, error) {
 	own := klee.Options{
-		MaxInstructions: opts.MaxSteps, MaxDepth: opts.MaxDepth, FirstFinding: opts.FirstFinding, SeedDirs: opts.SeedDirs, Grace: engineGrace,
+		MaxInstructions: opts.MaxSteps, MaxDepth: opts.MaxDepth, FirstFinding: opts.FirstFinding, SeedDirs: opts.SeedDirs,
+		RandomSeed: opts.RandomSeed, Grace: engineGrace,
 	}
 	return klee.Command(ctx, tools, own, slices.Concat(sharedFlags(opts, dir), opts.ExtraFlags, []string{operand(opts.Module)})...)
 }

@@ -53,7 +53,7 @@ var nativeLinks = map[Build]nativeLink{
 		support: []string{harnessBitcode}, osprey: replayBitcode,
 	},
 	ForFuzzer: {
-		flags:     []string{"-no-pie", "-fsanitize=address,undefined", ownDefinitionWins, "-Wl,--strip-debug", survivalWraps()},
+		flags:     []string{"-no-pie", "-fsanitize=address,undefined", ownDefinitionWins, "-Wl,--strip-debug", survivalWraps(), temporaryWraps},
 		libraries: []string{"ubsan_standalone_cxx", "fuzzer_no_main"}, support: []string{prebuiltObject(guardsBitcode), fuzzerObject},
 	},
 }
@@ -66,6 +66,10 @@ func survivalWraps() string {
 	}
 	return flag
 }
+
+// temporaryWraps sends the calls that may name a file in /tmp to runtime/fuzzer.
+const temporaryWraps = "-Wl,--wrap=open,--wrap=open64,--wrap=creat,--wrap=creat64,--wrap=fopen,--wrap=fopen64,--wrap=freopen,--wrap=freopen64," +
+	"--wrap=__xstat,--wrap=__xstat64,--wrap=__lxstat,--wrap=__lxstat64,--wrap=tmpfile,--wrap=tmpfile64,--wrap=access,--wrap=unlink,--wrap=remove,--wrap=rename"
 
 // The program comes first in a link, so its own definition wins over the harness's.
 const ownDefinitionWins = "-Wl,--allow-multiple-definition"

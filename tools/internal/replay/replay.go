@@ -51,7 +51,7 @@ type Options struct {
 }
 
 // Limit names one of Limits, for people too.
-type Limit = string
+type Limit string
 
 // The limits that a run can pass, beside that on time.
 const (

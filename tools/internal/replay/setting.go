@@ -34,6 +34,9 @@ type Data struct {
 // The name is relative, so that neither the binary nor its environment differs between machines.
 func LibraryFolder(index int) string { return fmt.Sprintf("../libraries%d", index) }
 
+// temporaryFolder stands in for /tmp in a confined run: see runtime/guards/temporary.c.
+const temporaryFolder = "../t"
+
 // Files lists the data with each folder's files in its place.
 func (s Setting) Files() ([]Data, error) {
 	var files []Data
@@ -83,6 +86,9 @@ func (s Setting) Start(cmd *exec.Cmd) (wait func() error, err error) {
 	cmd.Env = append(append([]string{}, s.Env...), cmd.Env...)
 	if s.Unconfined {
 		return func() error { return proc.Wait(cmd) }, proc.Start(cmd)
+	}
+	if err := os.MkdirAll(filepath.Join(cmd.Dir, temporaryFolder), 0o755); err != nil {
+		return nil, err
 	}
 	return proc.StartConfined(cmd, filepath.Dir(cmd.Dir))
 }

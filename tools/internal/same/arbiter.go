@@ -89,7 +89,7 @@ func (r *nativeRun) failure() string {
 	case r.TimedOut:
 		return fmt.Sprint("is still running after ", r.Limits.Time)
 	case r.Exceeded != "":
-		return "passes the limit on " + r.Exceeded
+		return "passes the limit on " + string(r.Exceeded)
 	case failure != nil:
 		return "fails with " + failure.What
 	}

@@ -71,10 +71,11 @@ func New(program *load.Program, options Options) (*Engine, error) {
 		groups: map[errorKey]keptErrors{}, halting: make(chan struct{}),
 	}
 	for i := range laneCount {
+		seed := uint64(options.RandomSeed)<<32 + uint64(i)
 		e.lanes = append(e.lanes, &lane{
-			Engine: e, number: i, pool: search.NewPool[*state](options.Strategy, uint64(i)),
-			unlikely: search.NewPool[*state](options.Strategy, uint64(i)),
-			hard:     search.NewPool[*state](search.Strategy{search.Coverage}, uint64(i)),
+			Engine: e, number: i, pool: search.NewPool[*state](options.Strategy, seed),
+			unlikely: search.NewPool[*state](options.Strategy, seed),
+			hard:     search.NewPool[*state](search.Strategy{search.Coverage}, seed),
 			midway:   map[*code.Instr]int64{}, errors: map[errorKey]errorGroup{}, losses: map[loss]bool{},
 			assumptions: map[outcome.Assumption]bool{},
 		})

@@ -25,7 +25,9 @@ type Options struct {
 	Args     []string // main's argv
 	Solver   solver.Config
 	Strategy search.Strategy
-	Workers  int
+	// RandomSeed seeds the strategy's random choices.
+	RandomSeed uint32
+	Workers    int
 
 	Merge        bool // join the sides of short branches without side effects
 	Uninit       bool // report decisions that depend on uninitialised memory

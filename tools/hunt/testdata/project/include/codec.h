@@ -1,0 +1,3 @@
+int is_fuzzing(void), wrapped(void);
+
+static inline int is_magic(int byte) { return byte == MAGIC; }

@@ -1,0 +1,1 @@
+int vendor_double(int n) { return 2 * n; }
