@@ -66,7 +66,7 @@ def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
     inputs = lowered[:1] + code.bitcode
     paths = [file.path for file in inputs]
     request = {"Lowered": stem, "Inputs": paths[1:]} if batch else {"Inputs": paths}
-    linked = link(ctx, engine, code, inputs + setting.files, request | entry | {"Runtime": "osprey", "Setting": setting.request}, name)
+    linked = link(ctx, engine, code, inputs + setting.files, request | entry | {"LinkFlags": code.request["LinkFlags"], "Runtime": "osprey", "Setting": setting.request}, name)
     part = replay(
         ctx,
         engine,

@@ -18,11 +18,13 @@ import (
 // with a module for each function.
 type linkStep struct {
 	pipeline.LinkOptions
-	Lowered string
-	Target  string // the folder of a C target, which decides the inputs
+	LinkFlags []string // the user's, for an Osprey program
+	Lowered   string
+	Target    string // the folder of a C target, which decides the inputs
 }
 
 func (s *linkStep) run(ctx context.Context, env environment) error {
+	s.Wrap = pipeline.Code{LinkFlags: s.LinkFlags}.Wrapped()
 	if s.Target != "" {
 		target, err := fuzz.Load(s.Target)
 		if err != nil {

@@ -43,9 +43,13 @@ func (w *workspace) ospreyTargets(p *ospreyProgram, s *shape, functions ...strin
 	if err != nil {
 		return nil, nil, err
 	}
+	code, err := p.dependencies.NeededBy(w.ctx, w.tools, inputs[0])
+	if err != nil {
+		return nil, nil, err
+	}
 	target := func(side *osprey.Side) pipeline.Program {
 		return &pipeline.Osprey{
-			Module: pipeline.Module{Inputs: inputs, Code: p.dependencies, Setting: p.setting, InputBytes: s.inputBytes}, Side: side,
+			Module: pipeline.Module{Inputs: inputs, Code: code, Setting: p.setting, InputBytes: s.inputBytes}, Side: side,
 			NativeInputs: func() ([]string, error) {
 				inputs, _, err := lower(osprey.Replay)
 				return inputs, err

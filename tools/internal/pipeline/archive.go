@@ -60,6 +60,14 @@ func (c *Code) Resolve(ctx context.Context, tools toolchain.Toolchain, starts, r
 	return slices.Sorted(maps.Keys(inMachineCode)), nil
 }
 
+// NeededBy is the code that a linker would take for a module that has no C source.
+func (c Code) NeededBy(ctx context.Context, tools toolchain.Toolchain, module string) (Code, error) {
+	c.Units = append([]Unit{{Bitcode: module}}, c.Units...)
+	_, err := c.Resolve(ctx, tools, nil, nil)
+	c.Units = c.Units[1:]
+	return c, err
+}
+
 // resolver follows needs into archived members. As in lld, the first that offers a symbol is taken.
 type resolver struct {
 	offered         map[string]*member

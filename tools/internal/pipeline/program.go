@@ -67,7 +67,10 @@ type Module struct {
 
 // LinkOptions implements Program.
 func (m Module) LinkOptions() LinkOptions {
-	return LinkOptions{Inputs: slices.Concat(m.Inputs, m.Code.Modules()), Entry: m.Entry, InputBytes: m.InputBytes, Setting: m.Setting}
+	return LinkOptions{
+		Inputs: slices.Concat(m.Inputs, m.Code.Modules()), Entry: m.Entry, InputBytes: m.InputBytes,
+		Setting: m.Setting, Wrap: m.Code.Wrapped(),
+	}
 }
 
 // Replayer implements Program.

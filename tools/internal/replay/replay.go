@@ -129,9 +129,8 @@ func run(ctx context.Context, opts Options) (*Outcome, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the native program: %w", err)
 	}
-	// These fail only if the program has already ended.
+	// This fails only if the program has already ended. The sanitizers turn core dumps off themselves.
 	_ = unix.Prlimit(cmd.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: uint64(limits.OutputBytes), Max: uint64(limits.OutputBytes)}, nil)
-	_ = unix.Prlimit(cmd.Process.Pid, unix.RLIMIT_CORE, &unix.Rlimit{}, nil)
 	_ = wait() // the status says how it ended
 
 	outcome := &Outcome{ExitCode: cmd.ProcessState.ExitCode(), Stderr: stderr.String(), Limits: limits}
