@@ -1,4 +1,6 @@
 // The HTTP server. Request N is request.N.method and the streams request.N.path, .headers and .body.
+#include <stdlib.h>
+
 #include "outside.h"
 
 // What Osprey's listener reads of a request line.
@@ -70,20 +72,35 @@ static int may_get_more(const server *listener) {
   return listener->is_listening && (follows_a_witness() || listener->served < osp_bounds.requests);
 }
 
-static osp_value serve(osp_value last_response, osp_value subject, osp_value unused) {
-  (void)last_response, (void)unused;
+static osp_value serve(osp_value subject);
+
+// After a request that changed nothing, all that can follow is explored on the
+// path that went without it.
+static osp_value after_request(osp_value response, osp_value subject, osp_value documents_before) {
+  (void)response;
+  osp_serving = 0;
+  if (!osp_state_changed && osp_documents_digest == documents_before &&
+      (osp_bounds.freedoms & OSP_HAS_ONE_FIBER) && !follows_a_witness()) {
+    _Exit(0);
+  }
+  return serve(subject);
+}
+
+static osp_value serve(osp_value subject) {
   static uint64_t requests;
   server *listener = AS(server, subject);
-  osp_serving = 0;
   if (!may_get_more(listener) || !osp_happens_now()) {
+    osp_state_changed = 1; // this may be inside another server's request
     return 0;
   }
   listener->served++;
   osp_serving = osp_next_prefix(LITERAL("request."), &requests);
-  return osp_then(answer(listener, any_request(osp_serving)), serve, subject, 0);
+  osp_state_changed = 0;
+  osp_value documents = osp_documents_digest;
+  return osp_then(answer(listener, any_request(osp_serving)), after_request, subject, documents);
 }
 
-static void serve_late(osp_value subject) { serve(0, subject, 0); }
+static void serve_late(osp_value subject) { serve(subject); }
 
 static osp_value after_listening(osp_value ignored, osp_value subject, osp_value unused) {
   (void)ignored, (void)unused;
@@ -108,7 +125,7 @@ osp_value osp_http_listen(osp_value handle, osp_value handler) {
   listener->handler = (osp_callback){handler, osp_handlers};
   listener->is_listening = 1;
   osp_listeners++;
-  return osp_then(serve(0, WORD(listener), 0), after_listening, WORD(listener), 0);
+  return osp_then(serve(WORD(listener)), after_listening, WORD(listener), 0);
 }
 
 osp_value osp_http_stop_server(osp_value handle) {

@@ -105,6 +105,7 @@ typedef struct {
   osp_operation measure; // if set, gives the length of the operation's result without running it
   uint64_t depth;        // of deferred operations below this one
   uint64_t is_utf8;      // known to be, without a look at the bytes
+  uint64_t owes_utf8;    // the path does not assume that yet: see osp_peek
 } osp_text;
 
 HUNT_INLINE uint64_t kind_of(osp_value text) { return AS(osp_string, text)->kind; }
@@ -204,6 +205,9 @@ int osp_is_utf8(osp_value text);
 
 // Tells osp_is_utf8 its answer, and gives the text back.
 osp_value osp_known_utf8(osp_value text);
+
+// The same whenever the same JSON documents are open under the same handles.
+extern osp_value osp_documents_digest;
 
 // What osp_set_bounds was given.
 extern struct osp_bounds {

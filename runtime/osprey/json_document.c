@@ -57,7 +57,9 @@ static osp_value find(osp_value handle, osp_value path) {
 static osp_value parse(osp_value text, enum json_grammar grammar) {
   const osp_result *tree = AS(osp_result, osp_json_load(text, grammar));
   if (tree->tag == OSP_SUCCESS) {
-    return osp_success(osp_handle_open(&documents, tree->payload));
+    osp_value handle = osp_handle_open(&documents, tree->payload);
+    osp_documents_digest += handle * tree->payload;
+    return osp_success(handle);
   }
   return grammar == JSON_LENIENT ? FAILURE("Error")
                                  : osp_error(JOIN(LITERAL("jsonParse: "), tree->payload));
@@ -88,6 +90,7 @@ osp_value osp_json_free(osp_value handle) {
   if (slot == NULL) {
     return FAILURE("Error");
   }
+  osp_documents_digest -= (uint64_t)(slot - documents.slots + 1) * *slot;
   *slot = 0;
   return osp_success(0);
 }

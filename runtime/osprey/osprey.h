@@ -60,11 +60,15 @@ enum {
   OSP_SOLVES_VALUES = 1,    // see unread.h
   OSP_MAY_OUTGROW = 2,      // the user gave no bound, so a value's text may be longer than it
   OSP_JSON_MAY_BE_OPEN = 4, // C never gets a Json value, so one need not be built whole
+  OSP_HAS_ONE_FIBER = 8,    // nothing runs beside a request's handler
 };
 
 // The bounds of a hunt: the requests that a server gets, and the parts and the
 // nesting of JSON and of directories.
 void osp_set_bounds(uint64_t requests, uint64_t items, uint64_t depth, uint64_t freedoms);
+
+// Lowered code sets this with whatever a later request could see the effect of.
+extern osp_value osp_state_changed;
 
 // Memory. Blocks are zeroed and never freed by hand. A native run collects
 // those that no stack word, global or other block points to or into, so keep

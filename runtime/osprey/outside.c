@@ -11,7 +11,7 @@
 
 struct osp_bounds osp_bounds;
 uint64_t osp_listeners;
-osp_value osp_serving;
+osp_value osp_serving, osp_state_changed, osp_documents_digest;
 
 void osp_set_bounds(uint64_t requests, uint64_t items, uint64_t depth, uint64_t freedoms) {
 #ifdef OSP_SYMBOLIC

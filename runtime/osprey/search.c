@@ -84,13 +84,27 @@ static uint64_t spells(osp_value spelling, osp_value constant) {
   return osp_string_equals(osp_spell_float(word), constant);
 }
 
+HUNT_INLINE int is_outside(osp_value text) {
+  return kind_of(text) == OSP_UNREAD || kind_of(text) == OSP_OPEN;
+}
+
 osp_value osp_string_equals(osp_value left, osp_value right) {
   if (left == right) {
     return 1;
   }
-  if (kind_of(left) == OSP_UNREAD && kind_of(right) == OSP_FLAT && osp_string_is_empty(right)) {
-    return osp_string_is_empty(left);
+#ifdef OSP_SYMBOLIC
+  if (kind_of(left) == OSP_FLAT && is_outside(right)) {
+    return osp_string_equals(right, left);
   }
+  if (kind_of(right) == OSP_FLAT && is_outside(left)) {
+    osp_span flat = osp_view(right);
+    if (flat.length == 0) {
+      return osp_string_is_empty(left);
+    }
+    osp_span span = osp_peek(left, &flat);
+    return spans_equal(&span, &flat);
+  }
+#endif
   if (is_spelling(left) && kind_of(left) == kind_of(right)) {
     return spelled_alike(kind_of(left), part_of(left, 0), part_of(right, 0));
   }

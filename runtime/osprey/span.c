@@ -15,6 +15,9 @@ static uint64_t measure_leaf(osp_value leaf) {
   if (kind_of(leaf) == OSP_INT) {
     return osp_int_width(text->parts[0]);
   }
+  if (kind_of(leaf) == OSP_OPEN) {
+    return text->head.length;
+  }
   return kind_of(leaf) == OSP_BOOL ? pick(text->parts[0], 4, 5) : osp_view(leaf).length;
 }
 
@@ -66,6 +69,9 @@ osp_span osp_slice(osp_span span, uint64_t start, uint64_t length) {
 const char *osp_terminated(osp_value text) {
   osp_span span = osp_view(text);
   uint8_t *bytes = osp_alloc_bytes(span.bound + 1);
+  if (!symbolic(span.length)) {
+    return span.length == 0 ? (const char *)bytes : memcpy(bytes, span.bytes, span.length);
+  }
   for (uint64_t i = 0; i < span.bound; i++) {
     bytes[i] = (uint8_t)byte_or_zero(&span, i);
   }

@@ -221,7 +221,14 @@ osp_span osp_view(osp_value value) {
   }
   osp_text *text = AS(osp_text, value);
   if (head->kind == OSP_OPEN || head->kind == OSP_SCANNED) {
-    return (osp_span){head->bytes, text->bound, head->length, text->alive};
+    osp_span span = {head->bytes, text->bound, head->length, text->alive};
+#ifdef OSP_SYMBOLIC
+    if (text->owes_utf8) {
+      text->owes_utf8 = 0;
+      klee_assume(osp_span_is_utf8(&span));
+    }
+#endif
+    return span;
   }
   if (head->kind == OSP_ROPE) {
     osp_become(value, flatten(value));

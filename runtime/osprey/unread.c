@@ -178,9 +178,6 @@ static void assume_rules(const osp_unread *text, const osp_span *span) {
       allowed &= osp_occurs_at(&all, i, &separator) ^ 1;
     }
   }
-  if (text->rules & OSP_UTF8) {
-    allowed &= osp_span_is_utf8(span);
-  }
   if (text->rules & OSP_HEADER_LINES) {
     allowed &= is_header_block(span);
   }
@@ -200,21 +197,39 @@ static void prefer_plain(const osp_unread *text, const osp_span *span) {
   prefer(text, printable);
 }
 
+static void make_bytes(osp_unread *text) {
+  const uint8_t *bytes = symbolic_bytes(text->name, text->bound);
+  if (!text->has_length) {
+    choose_length(text);
+  }
+  osp_span span = {bytes, text->bound, text->length, NULL};
+  assume_rules(text, &span);
+  prefer_plain(text, &span);
+  osp_become(text->text, span);
+  AS(osp_text, text->text)->owes_utf8 = text->rules & OSP_UTF8;
+  if (text->claim != NULL) {
+    text->claim->tie(text);
+  }
+}
+
 osp_span osp_unread_bytes(osp_unread *text) {
   if (kind_of(text->text) == OSP_UNREAD) {
-    const uint8_t *bytes = symbolic_bytes(text->name, text->bound);
-    if (!text->has_length) {
-      choose_length(text);
-    }
-    osp_span span = {bytes, text->bound, text->length, NULL};
-    assume_rules(text, &span);
-    prefer_plain(text, &span);
-    osp_become(text->text, span);
-    if (text->claim != NULL) {
-      text->claim->tie(text);
-    }
+    make_bytes(text);
   }
   return osp_view(text->text);
+}
+
+osp_span osp_peek(osp_value value, const osp_span *constant) {
+  osp_unread *unread = osp_unread_of(value);
+  if (unread != NULL) {
+    make_bytes(unread);
+  }
+  const osp_text *text = AS(osp_text, value);
+  if (kind_of(value) == OSP_OPEN && text->owes_utf8 && osp_is_constant(constant) &&
+      osp_span_is_utf8(constant)) {
+    return (osp_span){text->head.bytes, text->bound, text->head.length, NULL};
+  }
+  return osp_view(value);
 }
 
 static osp_value itself(osp_value text, osp_value unused_a, osp_value unused_b) {

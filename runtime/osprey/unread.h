@@ -76,6 +76,10 @@ void osp_stake(osp_unread *text, const osp_claim *claim, osp_value subject);
 uint64_t osp_unread_length(osp_unread *text, enum osp_grip grip);
 osp_span osp_unread_bytes(osp_unread *text);
 
+// osp_view for a comparison with a constant. That a text is UTF-8 links all its
+// bytes for the solver, and cannot matter while it is only held against other UTF-8.
+osp_span osp_peek(osp_value text, const osp_span *constant);
+
 // Assumes that an inner text equals `actual`.
 void osp_bind(osp_value inner, osp_value actual);
 

@@ -10,19 +10,39 @@ typedef struct {
   osp_value list;
 } cutting;
 
-static uint64_t total_length(const cutting *cut, enum osp_grip grip) {
-  for (uint64_t i = 0; i < cut->count; i++) {
-    osp_unread_length(cut->pieces[i], grip);
+// A piece that nothing has looked at is empty, and counts once something does.
+static void fit_within(osp_unread *text) {
+  cutting *cut = AS(cutting, text->value);
+  if (cut->count > 1) {
+    klee_assume(text->length > 0);
+  } else if (cut->count == 1) {
+    klee_assume((osp_unread_length(cut->pieces[0], OSP_LOOSE) == 0) == (text->length == 0));
   }
-  return cut->whole.filled + cut->whole.gaps;
+  if (text->grip == OSP_LOOSE) {
+    return;
+  }
+  cut->whole.bound = text->length;
+  for (uint64_t i = 0; i < cut->count; i++) {
+    osp_unread *piece = cut->pieces[i];
+    if (piece->has_length || piece->claim != NULL) {
+      osp_unread_length(piece, OSP_FITS);
+    } else if (piece->grip == OSP_LOOSE) {
+      piece->grip = OSP_FITS;
+    }
+  }
+  klee_assume(cut->whole.filled + cut->whole.gaps <= text->length);
 }
 
+// Words may have any space around them, but pieces make up all of their text.
 static void fit_pieces(osp_unread *text) {
-  klee_assume(total_length(AS(cutting, text->value), OSP_SIZED) == text->length);
-}
-
-static void fit_words(osp_unread *text) {
-  klee_assume(total_length(AS(cutting, text->value), OSP_FITS) <= text->length);
+  fit_within(text);
+  const cutting *cut = AS(cutting, text->value);
+  if (text->grip == OSP_SIZED) {
+    for (uint64_t i = 0; i < cut->count; i++) {
+      osp_unread_length(cut->pieces[i], OSP_SIZED);
+    }
+    klee_assume(cut->whole.filled + cut->whole.gaps == text->length);
+  }
 }
 
 static void tie_to(const cutting *cut, osp_value actual) {
@@ -39,7 +59,8 @@ static void tie_pieces(osp_unread *text) {
 
 static void tie_words(osp_unread *text) { tie_to(AS(cutting, text->value), osp_words(text->text)); }
 
-static const osp_claim pieces_claim = {fit_pieces, tie_pieces}, words_claim = {fit_words, tie_words};
+static const osp_claim pieces_claim = {fit_pieces, tie_pieces};
+static const osp_claim words_claim = {fit_within, tie_words};
 
 // Whether pieces that lack the separator, joined by it, always split into themselves again.
 static int is_clean_separator(const osp_unread *text, const osp_span *separator) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/hex"
 	"fmt"
 	"os"
 	"slices"
@@ -19,7 +20,7 @@ func (h *hunt) writeRegressionTests(result *report.Report) (notes []string, err 
 		return h.writeTestsOf(result)
 	}
 	shape := regress.Shape{
-		Dialect: result.Dialect, InputBytes: h.inputBytes, Arith: h.arith,
+		Dialect: result.Dialect, InputBytes: h.bytesFor(result.Findings), Arith: h.arith,
 		CollectionSize: h.collectionSize, Depth: h.depth, Schedules: h.schedules, Switches: h.switchBound(), AnyExterns: h.anyExterns,
 	}
 	if pipeline.Engine(h.engine) != pipeline.Builtin {
@@ -49,6 +50,19 @@ func (h *hunt) writeRegressionTests(result *report.Report) (notes []string, err 
 		notes = []string{"no test was written, as no finding was reproduced"}
 	}
 	return notes, err
+}
+
+// bytesFor is a bound that holds the findings' inputs, which may be longer than a bound that the user did not give.
+func (h *hunt) bytesFor(findings []report.Finding) int {
+	bound := h.inputBytes
+	for _, finding := range findings {
+		for _, input := range finding.Inputs {
+			if !h.lengthGiven {
+				bound = max(bound, min(hex.DecodedLen(len(input.Hex)), pipeline.MaxInputBytes))
+			}
+		}
+	}
+	return bound
 }
 
 // tell prints notes after the report, and keeps them out of its JSON.

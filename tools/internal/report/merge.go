@@ -46,13 +46,23 @@ func MergeFunctions(parts ...*Report) *Report {
 	return merged
 }
 
+// with gives the bounds that apply to either of two hunts with the same flags.
+func (b *Bounds) with(other *Bounds) *Bounds {
+	if b == nil || other == nil {
+		return cmp.Or(b, other)
+	}
+	both := *b
+	both.CollectionSize, both.RecursionDepth = max(b.CollectionSize, other.CollectionSize), max(b.RecursionDepth, other.RecursionDepth)
+	both.Switches, both.OneSchedule = max(b.Switches, other.Switches), b.OneSchedule || other.OneSchedule
+	both.Requests = max(b.Requests, other.Requests)
+	return &both
+}
+
 func (r *Report) absorb(part *Report) {
 	if part.Function != r.Function {
 		r.Function = ""
 	}
-	if r.Bounds == nil || part.Bounds != nil && (part.Bounds.OneSchedule || part.Bounds.Switches > 0) {
-		r.Bounds = part.Bounds
-	}
+	r.Bounds = r.Bounds.with(part.Bounds)
 	r.Dialect, r.SampledBytes = cmp.Or(r.Dialect, part.Dialect), max(r.SampledBytes, part.SampledBytes)
 	if r.ExhaustedBytes == nil || part.ExhaustedBytes != nil && *part.ExhaustedBytes < *r.ExhaustedBytes {
 		r.ExhaustedBytes = part.ExhaustedBytes

@@ -52,6 +52,8 @@ type Func struct {
 	MayBeResult bool
 	// FailsBelowZero says that such a Result is an Error where the plain value is negative.
 	FailsBelowZero bool
+	// KeepsState marks a builtin whose effect a later call can see. JSON documents keep their own account.
+	KeepsState bool
 	// Hidden builtins stand for syntax, and a program cannot name them.
 	Hidden bool
 }

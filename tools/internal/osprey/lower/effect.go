@@ -144,6 +144,7 @@ func (f *function) arm(e *core.Handle, instance mir.Value, arm *core.Arm, site m
 }
 
 func (f *function) resume(e *core.Resume) mir.Value {
+	f.noteChange()
 	return f.RuntimeVia("osp_resume", []mir.Group{capturingArms}, f.read(e.Continuation), f.expr(e.Value))
 }
 

@@ -26,6 +26,7 @@ func (f *function) expr(e core.Expr) mir.Value {
 	case *core.VarRef:
 		return f.read(e.Var)
 	case *core.Assign:
+		f.noteChange()
 		f.Store(f.home(e.Var), 0, f.expr(e.Value))
 		return mir.Int(0)
 	case *core.FuncRef:
@@ -35,6 +36,9 @@ func (f *function) expr(e core.Expr) mir.Value {
 	case *core.Call:
 		return f.callable(e.Fn)(f.exprs(e.Args)...)
 	case *core.Builtin:
+		if e.Fn.KeepsState {
+			f.noteChange()
+		}
 		return f.builtin(e)
 	case *core.Block:
 		f.statements(e.Stmts)

@@ -47,6 +47,7 @@ func (f *function) callC(ref *core.FuncRef, args []mir.Value) mir.Value {
 	if a := f.answererFor(ref.Func); a != nil {
 		return f.externAnswer(a)
 	}
+	f.noteChange()
 	t := core.Instantiate(ref.Func, ref.TypeArgs).Type()
 	s := cSignature(t)
 	converted := make([]mir.Value, len(args))

@@ -26,6 +26,7 @@ const (
 	solvesValues = 1 << iota
 	mayOutgrow
 	jsonMayBeOpen
+	hasOneFiber
 )
 
 func (f *function) setBounds() {
@@ -43,8 +44,18 @@ func (f *function) setBounds() {
 	if f.lazy[jsonType(f.program)] {
 		freedoms |= jsonMayBeOpen
 	}
+	if !f.maySpawn {
+		freedoms |= hasOneFiber
+	}
 	f.Perform("osp_set_bounds",
 		mir.Int(int64(outside.Requests)), mir.Int(int64(f.opts.CollectionSize)), mir.Int(int64(outside.Depth)), mir.Int(freedoms))
+}
+
+// noteChange comes with whatever a later request could see the effect of.
+func (f *function) noteChange() {
+	if f.opts.Hunt {
+		f.Store(f.module.RuntimeWord("osp_state_changed"), 0, mir.Int(1))
+	}
 }
 
 // listen calls the handler, which may suspend.
