@@ -95,13 +95,15 @@ static void take_given_file(path_entry *entry) {
   entry->file->bound = entry->file->length = given->size;
 }
 
+// Whether the path allows only one name. Each byte that it has settled becomes a constant.
 static int is_constant(const hunt_outside_text *name) {
-  for (size_t i = 0; !known_true(name->bytes[i] == '\0'); i++) {
-    if (symbolic(name->bytes[i])) {
-      return 0;
+  char *bytes = (char *)name->bytes;
+  for (size_t i = 0; !symbolic((uint8_t)bytes[i]); i++) {
+    if ((bytes[i] = (char)klee_get_value_i64((uint8_t)bytes[i])) == '\0') {
+      return 1;
     }
   }
-  return 1;
+  return 0;
 }
 
 static path_entry *look_up(const char *path) {

@@ -12,13 +12,15 @@ typedef struct exit_handler {
   struct exit_handler *earlier;
 } exit_handler;
 
-static exit_handler *latest_handler;
+// The destructors of thread-local objects run before the others.
+static exit_handler *thread_handlers, *process_handlers;
 
 // Of the default priority, so it runs before the destructors that have one.
 __attribute__((destructor)) static void run_exit_handlers(void) {
-  while (latest_handler != NULL) {
-    const exit_handler *handler = latest_handler;
-    latest_handler = handler->earlier;
+  while (thread_handlers != NULL || process_handlers != NULL) {
+    exit_handler **latest = thread_handlers != NULL ? &thread_handlers : &process_handlers;
+    const exit_handler *handler = *latest;
+    *latest = handler->earlier;
     if (handler->plain != NULL) {
       handler->plain();
     } else {
@@ -27,19 +29,29 @@ __attribute__((destructor)) static void run_exit_handlers(void) {
   }
 }
 
-static int add_handler(exit_handler handler) {
-  handler.earlier = latest_handler;
-  latest_handler = memcpy(hunt_private(sizeof handler), &handler, sizeof handler);
+static int add_handler(exit_handler **latest, exit_handler handler) {
+  handler.earlier = *latest;
+  *latest = memcpy(hunt_private(sizeof handler), &handler, sizeof handler);
   return 0;
 }
 
-int atexit(void (*handler)(void)) { return add_handler((exit_handler){.plain = handler}); }
+int atexit(void (*handler)(void)) {
+  return add_handler(&process_handlers, (exit_handler){.plain = handler});
+}
 
 __attribute__((weak)) void *__dso_handle;
 
 int __cxa_atexit(void (*handler)(void *), void *argument, void *library) {
   (void)library;
-  return add_handler((exit_handler){.with_argument = handler, .argument = argument});
+  return add_handler(&process_handlers,
+                     (exit_handler){.with_argument = handler, .argument = argument});
+}
+
+__attribute__((weak)) int __cxa_thread_atexit_impl(void (*handler)(void *), void *argument,
+                                                   void *library) {
+  (void)library;
+  return add_handler(&thread_handlers,
+                     (exit_handler){.with_argument = handler, .argument = argument});
 }
 
 char *program_invocation_name = "target", *program_invocation_short_name = "target";

@@ -20,6 +20,7 @@ int main(int argc, char **argv) {
     if (argc != 3 || stat(argv[1], &status) != 0 || status.st_size != 1 || !fopen(argv[2], "w")) return 0;
     assert(stat(argv[1], &status) == 0 && status.st_size == 1); // expect: abort
   }
+  PROBE { if (argc == 2 && strcmp(argv[1], "in") == 0 && (first = fopen(argv[1], "r"))) assert(fgetc(first) != 'q'); } // expect: abort
   PROBE { if (argc == 2) printf(argv[1]); } // expect: memory
   return 0;
 }

@@ -61,6 +61,7 @@ int main(void) {
   }
   PROBE { if ((descriptor = open("in", O_RDONLY)) >= 0) return *(char *)mmap(0, 1, PROT_READ, MAP_PRIVATE, descriptor, 0); } // expect: memory
   PROBE { char partly[2]; partly[0] = 0; write(1, partly, 2); } // expect: uninit
+  PROBE { while (read(0, bytes, 1) <= 0) puts("again"); } // expect: hang
   PROBE {
     static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
     pthread_rwlock_rdlock(&lock);
