@@ -100,6 +100,13 @@ size_t strxfrm(char *to, const char *from, size_t size) {
   return length;
 }
 
+// memcpy reports most overlaps, but neither a copy onto itself nor one within the same string.
+static void check_outside(const char *from, const char *to, size_t size) {
+  if ((uintptr_t)from - (uintptr_t)to < size) {
+    hunt_fail("ptr", "memory error: a string is copied onto itself");
+  }
+}
+
 char *stpcpy(char *to, const char *from) {
   size_t length = strlen(from);
   return (char *)memcpy(to, from, length + 1) + length;
@@ -113,17 +120,21 @@ char *stpncpy(char *to, const char *from, size_t size) {
 }
 
 char *strcpy(char *to, const char *from) {
+  check_outside(from, to, 1);
   stpcpy(to, from);
   return to;
 }
 
 char *strncpy(char *to, const char *from, size_t size) {
+  check_outside(from, to, size > 0);
   stpncpy(to, from, size);
   return to;
 }
 
 char *strncat(char *to, const char *from, size_t limit) {
-  *(char *)mempcpy(to + strlen(to), from, strnlen(from, limit)) = '\0';
+  size_t length = strlen(to), added = strnlen(from, limit);
+  check_outside(from, to, added > 0 ? length : 0);
+  *(char *)mempcpy(to + length, from, added) = '\0';
   return to;
 }
 

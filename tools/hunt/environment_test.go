@@ -15,10 +15,16 @@ import (
 
 var probeDirective = regexp.MustCompile(`(?m)^// (\w+): (.*)$`)
 
-// Each file in testdata/environment has a reproduced finding on each line that ends in
-// "// expect: CLASS", and on no other. Its first lines give flags, a verdict and kinds of assumption.
-func TestTheEnvironmentIsExploredAndReplayed(t *testing.T) {
-	paths, err := filepath.Glob("testdata/environment/*.c")
+func TestTheEnvironmentIsExploredAndReplayed(t *testing.T) { huntProbes(t, "testdata/environment/*.c") }
+
+func TestTheSanitizersChecksAreMadeAndHonoured(t *testing.T) {
+	huntProbes(t, "testdata/sanitizers/*.c*")
+}
+
+// huntProbes wants a reproduced finding on each line of a file that ends in "// expect: CLASS", and
+// on no other. Its first lines give flags, a verdict, kinds of assumption, and who must find them.
+func huntProbes(t *testing.T, pattern string) {
+	paths, err := filepath.Glob(pattern)
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no probes: %v", err)
 	}
@@ -51,6 +57,9 @@ func (u *user) wantMarkedFindings(name, text string) {
 	for _, f := range r.Findings {
 		if got[f.Line] == "" || got[f.Line] != want[f.Line] { // a line may fail in more ways than one
 			got[f.Line] = string(f.Class) + " " + string(f.Replay)
+		}
+		if only := directives["found"]; only == "by the engine" && f.Suffix == "native.err" {
+			u.Errorf("line %d was found only by a native run", f.Line)
 		}
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -21,7 +21,7 @@ var (
 	// builtinOnly cannot be written in C. On KLEE each is an unmodelled stop.
 	builtinOnly = []string{
 		"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "longjmp", "_longjmp", "siglongjmp",
-		"hunt_report_leaks", "__cpu_indicator_init", "__cpu_model", "__cpu_features2",
+		"hunt_report_leaks", "malloc_usable_size", "__cpu_indicator_init", "__cpu_model", "__cpu_features2",
 		"hunt_new_exception", "hunt_delete_exception", "hunt_clause", "hunt_unwind", "hunt_report_exception",
 	}
 	// unwinders are named by functions with landing pads, and no engine calls them.

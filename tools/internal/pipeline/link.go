@@ -87,9 +87,16 @@ func linkOne(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) (
 
 func inputBound(bytes int) string { return fmt.Sprintf("@hunt_input_bytes = constant i64 %d", bytes) }
 
-// staticRoots list the functions that run before and after the entry.
+// staticRoots list the functions that run before and after the entry. Nothing mentions a table in
+// .init_array, so it marks those as used, or a later link would drop them.
 func staticRoots(module *irtext.Module) []string {
-	return append([]string{"llvm.global_ctors", "llvm.global_dtors"}, module.HookTables()...)
+	roots := []string{"llvm.global_ctors", "llvm.global_dtors"}
+	tables := module.HookTables()
+	if len(tables) == 0 {
+		return roots
+	}
+	module.Define(fmt.Sprintf(`@llvm.used = appending global [%d x ptr] [ptr @%s], section "llvm.metadata"`, len(tables), strings.Join(tables, ", ptr @")))
+	return append(roots, "llvm.used")
 }
 
 // Trim writes as much of a module from Join as the roots can reach, without the runtime. Like

@@ -57,6 +57,9 @@ func builtins() map[string]builtin {
 		"hunt_note_assumption": doing(2, func(l *lane, a []value) { l.noteAssumption(l.text(a[0]), l.text(a[1])) }),
 		load.EnterScopeHelper:  scoping(true),
 		load.LeaveScopeHelper:  scoping(false),
+		load.MemberHelper:      doing(5, func(l *lane, a []value) { l.checkMember(a[0], a[1].Bits, a[2], a[3], a[4].Bits != 0) }),
+		"klee_get_obj_size":    {1, (*lane).objectSize},
+		"malloc_usable_size":   {1, (*lane).usableSize},
 		load.ClearLocalHelper:  doing(1, func(l *lane, a []value) { l.clearLocal(a[0]) }),
 	}
 	add := func(b builtin, names ...string) {
@@ -71,7 +74,6 @@ func builtins() map[string]builtin {
 	add(doing(1, func(l *lane, a []value) { l.free(a[0]) }),
 		"free", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm",
 		"_ZdlPvSt11align_val_t", "_ZdaPvSt11align_val_t", "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t")
-	add(builtin{1, (*lane).objectSize}, "malloc_usable_size", "klee_get_obj_size")
 	add(builtin{3, func(l *lane, a []value) value {
 		l.copyMemory(a[0], a[1], a[2], false)
 		return a[0]
@@ -150,6 +152,16 @@ func (l *lane) objectSize(a []value) value {
 		return value{}
 	}
 	return memory.Of(l.pointee(a[0]).SizeTerm())
+}
+
+func (l *lane) usableSize(a []value) value {
+	if a[0] == (value{}) {
+		return value{}
+	}
+	block := l.pointee(a[0])
+	isBlock := expr.And(expr.Bool(block.Kind == memory.Heap), expr.Eq(a[0].Term(64), expr.Const(block.Base, 64)))
+	l.require(isBlock, memoryKind, "memory error: invalid pointer: malloc_usable_size")
+	return memory.Of(block.SizeTerm())
 }
 
 var (

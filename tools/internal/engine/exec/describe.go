@@ -15,7 +15,7 @@ const memoryKind = "ptr"
 type access struct {
 	kind          outcome.AccessKind
 	pointer, size value
-	member        *outcome.Object // the array member at whose start the access begins, in place of pointer
+	member        *outcome.Object // an array member, in which pointer is an offset
 }
 
 // allow reports the inputs for which an access is wrong, and goes on with the rest.
@@ -29,13 +29,29 @@ func (l *lane) allow(a access, condition term, kind, message string) {
 // forbid ends the path at an access that is wrong for all of its inputs.
 func (l *lane) forbid(a access, kind, message string) { l.allow(a, expr.False, kind, message) }
 
-// overrunMember reports a copy that runs past an array member. The program itself has found it.
-func (l *lane) overrunMember(name string, isWrite bool, size value, room uint64) {
-	a := access{kind: reading, size: size, member: &outcome.Object{Region: outcome.Member, Name: name, Size: room}}
+const memberOverrun = "memory error: a copy runs past an array member"
+
+func memberAccess(name string, room uint64, offset term, size value, isWrite bool) access {
+	a := access{kind: reading, pointer: memory.Of(offset), size: size, member: &outcome.Object{Region: outcome.Member, Name: name, Size: room}}
 	if isWrite {
 		a.kind = writing
 	}
-	l.forbid(a, memoryKind, "memory error: a copy runs past an array member")
+	return a
+}
+
+// overrunMember reports a copy that runs past an array member. The program itself has found it.
+func (l *lane) overrunMember(name string, isWrite bool, size value, room uint64) {
+	l.forbid(memberAccess(name, room, expr.Const(0, 64), size, isWrite), memoryKind, memberOverrun)
+}
+
+// checkMember checks a copy that starts in an array member, or just after it.
+func (l *lane) checkMember(member value, room uint64, pointer, size value, isWrite bool) {
+	if member.Undef|pointer.Undef|size.Undef != 0 { // the copy itself will say so
+		return
+	}
+	offset, limit := expr.Sub(pointer.Term(64), member.Term(64)), expr.Const(room, 64)
+	fits := expr.Or(expr.Ugt(offset, limit), expr.Ule(size.Term(64), expr.Sub(limit, offset)))
+	l.allow(memberAccess("", room, offset, size, isWrite), fits, memoryKind, memberOverrun)
 }
 
 // pathOf is a path whose model is one input.

@@ -263,6 +263,9 @@ func addWay(ways []way, guard term, pc int32) []way {
 }
 
 func (l *lane) check(in *code.Instr) {
+	if f := l.state.frame; in.Extra.Fault.Sanitizer && l.Uninit && f.regs[in.A.Reg].Undef|f.regs[in.B.Reg].Undef != 0 {
+		return // UBSan's check is no use of the value by the program
+	}
 	if in.Extra.Fault.Recoverable {
 		l.checkAndGoOn(in)
 	} else if failing := l.violation(l.definedCondition(in)); failing != nil {

@@ -22,6 +22,7 @@ func (d *decoder) call(v llvm.Value) {
 	case strings.HasPrefix(callee.Name, handlerPrefix):
 		d.handler(v, callee.Name)
 	default:
+		d.checkMembers(v, callee.Name)
 		d.emitCall(v, callee, code.Operand{})
 	}
 }

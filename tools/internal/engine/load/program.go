@@ -98,9 +98,10 @@ const (
 	EnterScopeHelper = HelperPrefix + "enter_scope"
 	LeaveScopeHelper = HelperPrefix + "leave_scope"
 	ClearLocalHelper = HelperPrefix + "clear_local"
+	MemberHelper     = HelperPrefix + "member" // of its address and size, a pointer into it, a count, and whether that is written
 )
 
-var helpers = []string{CopyHelper, MoveHelper, FillHelper, EnterScopeHelper, LeaveScopeHelper, ClearLocalHelper}
+var helpers = []string{CopyHelper, MoveHelper, FillHelper, EnterScopeHelper, LeaveScopeHelper, ClearLocalHelper, MemberHelper}
 
 func (p *Program) declare(value llvm.Value, name string) {
 	f := &code.Function{Name: name, Index: len(p.Functions), Defined: value != nil && !value.IsDeclaration()}

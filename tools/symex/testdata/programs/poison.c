@@ -57,14 +57,23 @@ int main(void) {
     case 10:
       if (n == 0) clear(arena + 8);
       return 0;
-    case 11:
+    case 11: {
+      struct { char name[4]; short marks[2][2]; int role; char rest[2]; } *user = calloc(1, 32);
+      memcpy(user->name + (n & 3), "abcd", 4 - (n & 3));
+      memset(user->marks[0], 0, sizeof user->marks);
+      memset(user->rest + (n & 1), 0, 8);
+      if (n < 4) memcpy(user->name + n, "ab", 2);                // want: ptr = 0b03
+      if (n / 2 == 4) memmove(arena, &user->marks[n & 1], 8);    // want: ptr = 0b09
+      return 0;
+    }
+    case 12:
       hunt_mark_block(small, NEW_ARRAY, 0);
-      if (n == 1) free(small);                                // want: ptr = 0b01
-      if (n == 2) small = realloc(small, 9);                  // want: ptr = 0b02
-      if (n == 3) hunt_unmark_block(small, NEW, 3, 0);        // want: ptr = 0b03
-      if (n == 4) hunt_unmark_block(small, NEW_ARRAY, 2, 0);  // want: ptr = 0b04
-      if (n == 5) hunt_unmark_block(small, NEW_ARRAY, 3, 64); // want: ptr = 0b05
-      if (n == 6) hunt_unmark_block(arena, NEW, SIZE_MAX, 0); // want: ptr = 0b06
+      if (n == 1) free(small);                                // want: ptr = 0c01
+      if (n == 2) small = realloc(small, 9);                  // want: ptr = 0c02
+      if (n == 3) hunt_unmark_block(small, NEW, 3, 0);        // want: ptr = 0c03
+      if (n == 4) hunt_unmark_block(small, NEW_ARRAY, 2, 0);  // want: ptr = 0c04
+      if (n == 5) hunt_unmark_block(small, NEW_ARRAY, 3, 64); // want: ptr = 0c05
+      if (n == 6) hunt_unmark_block(arena, NEW, SIZE_MAX, 0); // want: ptr = 0c06
       hunt_unmark_block(small, NEW_ARRAY, n ? 3 : SIZE_MAX, 0);
       free(small);
   }
