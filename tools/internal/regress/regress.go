@@ -142,12 +142,11 @@ func (w *writer) write(finding report.Finding) (Test, error) {
 func (w *writer) writeCall(test *Test, path, function string) error {
 	finding := test.Finding
 	if !exists(path) {
-		if test.Existed || finding.Call == "" || needsWitness(finding) {
+		if test.Existed || finding.Handled == "" || needsWitness(finding) {
 			return nil
 		}
-		body := cmp.Or(finding.Handled, "let _ = "+finding.Call)
 		text := fmt.Sprintf("// Regression test for the `%s` finding at %s:%d.\nfn %s() = {\n    %s\n}\n",
-			finding.Class, report.Plain(filepath.Base(finding.File)), finding.Line, function, strings.ReplaceAll(body, "\n", "\n    "))
+			finding.Class, report.Plain(filepath.Base(finding.File)), finding.Line, function, strings.ReplaceAll(finding.Handled, "\n", "\n    "))
 		if err := create(path, []byte(text)); err != nil {
 			return err
 		}
@@ -164,7 +163,7 @@ func (w *writer) writeCall(test *Test, path, function string) error {
 func needsWitness(finding report.Finding) bool {
 	return slices.ContainsFunc(finding.Inputs, func(input report.Input) bool {
 		given := slices.ContainsFunc(finding.Arguments, func(a report.Argument) bool { return report.IsPartOf(input.Name, a.Name) })
-		answered := finding.Handled != "" && strings.HasPrefix(input.Name, shape.AnswerPrefix)
+		answered := strings.HasPrefix(input.Name, shape.AnswerPrefix)
 		return !given && !answered && !orderNotLeft.MatchString(input.Name)
 	})
 }

@@ -33,7 +33,7 @@ func workspace(t *testing.T, files ...string) {
 func callOf(fn string) report.Finding {
 	return report.Finding{
 		Class: report.ClassExpect, File: "vault.osp", Line: 3, Replay: report.ReplayReproduced, Witness: "w.ktest",
-		Entry: fn, Call: fn + "(7)",
+		Entry: fn, Call: fn + "(7)", Handled: "let _ = " + fn + "(7)",
 	}
 }
 

@@ -1,6 +1,9 @@
 package report
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Event is one thing that came from outside, or that happened, on the way to a finding.
 type Event struct {
@@ -15,4 +18,27 @@ type Event struct {
 func IsPartOf(input, whole string) bool {
 	rest, found := strings.CutPrefix(input, whole)
 	return found && whole != "" && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// shownEvents is how many rows people are shown at each end of a long list. The JSON has them all.
+const shownEvents = 16
+
+// eventFacts gives a row to each event. Those that repeat share one.
+func eventFacts(events []Event) []fact {
+	var facts []fact
+	for len(events) > 0 {
+		event, repeats := events[0], 1
+		for repeats < len(events) && events[repeats].Subject == event.Subject && events[repeats].Value == event.Value {
+			repeats++
+		}
+		value := Plain(event.Value)
+		if repeats > 1 {
+			value += " (" + count(repeats, "time") + ")"
+		}
+		facts, events = append(facts, fact{Plain(event.Subject), value}), events[repeats:]
+	}
+	if hidden := len(facts) - 2*shownEvents; hidden > 1 {
+		facts = slices.Replace(facts, shownEvents, shownEvents+hidden, fact{"then", "… " + count(hidden, "more row")})
+	}
+	return facts
 }

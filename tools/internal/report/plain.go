@@ -80,9 +80,7 @@ func (f *Finding) inputFacts() []fact {
 		}
 		facts = append(facts, fact{Plain(label), input.describe()})
 	}
-	for _, event := range f.Events {
-		facts = append(facts, fact{Plain(event.Subject), Plain(event.Value)})
-	}
+	facts = append(facts, eventFacts(f.Events)...)
 	if len(facts) == 0 && f.IsDefect() {
 		facts = append(facts, fact{"input", "none: it fails on every run"})
 	}

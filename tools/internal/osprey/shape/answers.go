@@ -75,11 +75,12 @@ func (p *Plan) Answer(a Answerer, name string, objects map[string][]byte) (strin
 	return r.value(a.Result, name), r.err
 }
 
-// Handled spells statements that make the call under handlers which give the witness's answers in
-// order, and the last one from then on. It gives nil if there is nothing to handle, or if source
-// cannot give those answers.
-func (p *Plan) Handled(call string, objects map[string][]byte) []string {
+// Handled spells statements that make the call from outside any module, under handlers which give
+// the witness's answers in order, and the last one from then on. It gives nil if source cannot.
+func (p *Plan) Handled(objects map[string][]byte) []string {
 	r := p.renderer(objects)
+	r.qualified = true
+	call := "let _ = " + r.call().Source
 	var counters, effects []string
 	arms := map[string][]string{}
 	for _, a := range p.Answerers {
@@ -97,8 +98,11 @@ func (p *Plan) Handled(call string, objects map[string][]byte) []string {
 		}
 		arms[a.Arm.Effect] = append(arms[a.Arm.Effect], indented(r.arm(a, answers, counter))...)
 	}
-	if len(effects) == 0 || !r.literal || r.err != nil {
+	if !r.literal || r.err != nil {
 		return nil
+	}
+	if len(effects) == 0 {
+		return []string{call}
 	}
 	lines := counters
 	for _, effect := range effects {
@@ -108,7 +112,7 @@ func (p *Plan) Handled(call string, objects map[string][]byte) []string {
 			lines = slices.Concat(lines, []string{"handle " + effect + " {"}, arms[effect], []string{"}"})
 		}
 	}
-	body := []string{"let _ = " + call, "0"} // 0 is also what an arm gives that does not resume
+	body := []string{call, "0"} // 0 is also what an arm gives that does not resume
 	if p.Old {
 		return slices.Concat(lines, []string{"{"}, indented(body), []string{"}"})
 	}

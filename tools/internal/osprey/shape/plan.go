@@ -75,7 +75,10 @@ func (p *planner) operations(unhandled []core.Request) error {
 			p.plan.Answerers[earlier].Arm = nil // it is also performed under a mask
 			continue
 		}
-		answerer := Answerer{Name: name, Result: None, Request: request}
+		answerer := Answerer{Name: name, Shown: name, Result: None, Request: request}
+		if request.OfCapability() {
+			answerer.Shown = op.Name + " of a " + op.Effect.Name + " capability"
+		}
 		if op.Mode != core.ModeAbort {
 			var err error
 			result := core.Substitute(op.Type.Result(), op.Effect.Params, request.TypeArgs)
@@ -108,7 +111,7 @@ func armFor(request core.Request) *Arm {
 
 func (p *planner) extern(fn *core.Func) error {
 	t := core.Instantiate(fn, nil).Result
-	answerer := Answerer{Name: fn.Name, Extern: fn}
+	answerer := Answerer{Name: fn.Name, Shown: fn.Name, Extern: fn}
 	if t.Kind == core.KindPtr {
 		answerer.Result = p.add(Shape{Kind: Pointer, Type: t})
 	} else {

@@ -27,8 +27,13 @@ type Call struct {
 // when a path ends before the builder has run.
 func (p *Plan) Render(objects map[string][]byte) (Call, error) {
 	r := p.renderer(objects)
-	call := Call{Source: p.Function}
-	for _, params := range p.Calls {
+	call := r.call()
+	return call, r.err
+}
+
+func (r *renderer) call() Call {
+	call := Call{Source: r.plan.Function}
+	for _, params := range r.plan.Calls {
 		values := make([]string, len(params))
 		for i, param := range params {
 			values[i] = r.value(param.Shape, param.Name)
@@ -37,15 +42,16 @@ func (p *Plan) Render(objects map[string][]byte) (Call, error) {
 		call.Source += "(" + strings.Join(values, ", ") + ")"
 	}
 	call.Literal = r.literal
-	return call, r.err
+	return call
 }
 
 type renderer struct {
-	plan    *Plan
-	objects map[string][]byte
-	literal bool
-	err     error
-	room    int // how many more values it may read
+	plan      *Plan
+	objects   map[string][]byte
+	literal   bool
+	qualified bool // constructors have their modules' names
+	err       error
+	room      int // how many more values it may read
 }
 
 func (p *Plan) renderer(objects map[string][]byte) *renderer {
@@ -150,6 +156,9 @@ func (r *renderer) entries(s Shape, name string) string {
 }
 
 func (r *renderer) variant(v Variant, name string) string {
+	if r.qualified {
+		v.Name = v.Qualified
+	}
 	if len(v.Fields) == 0 {
 		return v.Name
 	}

@@ -71,6 +71,7 @@ type Shape struct {
 // Variant is a constructor that has a value within the bounds.
 type Variant struct {
 	Name       string  `json:"name,omitempty"`
+	Qualified  string  `json:"qualified,omitempty"` // as code outside its module names it
 	Positional bool    `json:"positional,omitempty"`
 	Fields     []Field `json:"fields,omitempty"`
 
@@ -93,6 +94,7 @@ type Bounds struct {
 // Answerer is an operation that no handler answers, or an extern that stands for any function.
 type Answerer struct {
 	Name   string `json:"name"`   // its answers are AnswerPrefix+Name[i]
+	Shown  string `json:"shown"`  // for people
 	Result ID     `json:"result"` // None for an operation that never resumes
 	// Arm is nil unless source can handle the operation.
 	Arm *Arm `json:"arm,omitempty"`

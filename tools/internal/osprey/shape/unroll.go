@@ -119,7 +119,7 @@ func variantOf(v *core.Variant) Variant {
 	if v.Data.Name == "" {
 		return Variant{Positional: v.Positional, Of: v}
 	}
-	return Variant{Name: syntax.BaseName(v.Name), Positional: v.Positional, Of: v}
+	return Variant{Name: syntax.BaseName(v.Name), Qualified: v.Name, Positional: v.Positional, Of: v}
 }
 
 func (p *planner) data(t *core.Type, inside []*core.Data) Shape {

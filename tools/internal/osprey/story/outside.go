@@ -25,7 +25,7 @@ func tellAnswer(w *witness, groups []string) []report.Event {
 			continue
 		}
 		if value, err := w.Plan.Answer(a, object, w.objects); err == nil {
-			return []report.Event{{Kind: "answer", Subject: source + " gives", Value: value, Object: object}}
+			return []report.Event{{Kind: "answer", Subject: a.Shown + " gives", Value: value, Object: object}}
 		}
 	}
 	return nil

@@ -49,7 +49,7 @@ func (s Script) Tell(finding *report.Finding, test *ktest.Test) {
 	}
 	// A witness that does not fit the plan has no call to show.
 	if call, err := s.Plan.Render(w.objects); err == nil && s.Plan.Function != "" {
-		finding.Call, finding.Handled = call.Source, strings.Join(s.Plan.Handled(call.Source, w.objects), "\n")
+		finding.Call, finding.Handled = call.Source, strings.Join(s.Plan.Handled(w.objects), "\n")
 		for _, argument := range call.Arguments {
 			finding.Arguments = append(finding.Arguments, report.Argument(argument))
 		}
