@@ -77,7 +77,7 @@ func TestMergeGivesEachFunctionOneRow(t *testing.T) {
 		Merge(decided(Report{Function: "f", Explored: one}), decided(Report{Function: "g", Explored: one})),
 		decided(Report{Function: "f", Explored: one, Incomplete: []Incomplete{stopped}}),
 		decided(Report{Function: "f", Explored: one}))
-	want := []Function{{"f", VerdictIncomplete, Explored{Paths: 3}}, {"g", VerdictExhausted, one}}
+	want := []Function{{Function: "f", Verdict: VerdictIncomplete, Explored: Explored{Paths: 3}}, {Function: "g", Verdict: VerdictExhausted, Explored: one}}
 	if diff := cmp.Diff(want, merged.Functions); diff != "" {
 		t.Error(diff)
 	}
