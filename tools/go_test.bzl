@@ -18,8 +18,8 @@ def go_test(name, deps = [], needs = None, **kwargs):
     Args:
       name: the test's name.
       deps: as for rules_go.
-      needs: which of "llvm", "runtime", "symex", "klee" and "hunt" the test reads from the environment.
-        By default a test that imports testenv gets LLVM, and one that also imports pipeline gets all but "hunt".
+      needs: which of "llvm", "runtime", "cxx", "symex", "klee" and "hunt" the test reads from the environment.
+        By default a test that imports testenv gets LLVM, and one that also imports pipeline gets all but "cxx" and "hunt".
       **kwargs: as for rules_go.
     """
     needs = _implied_needs(deps + ["//" + native.package_name()]) if needs == None else needs
@@ -29,7 +29,7 @@ def go_test(name, deps = [], needs = None, **kwargs):
     test_attrs = {"size": "large"} | {key: kwargs.pop(key) for key in _TEST_ATTRS if key in kwargs}
     _go_test(name = name + "_binary", deps = deps, tags = ["manual"], **kwargs)
     engines = {"klee": "//toolchains/engine:klee", "symex": "//toolchains/engine:builtin"}
-    tools = {"hunt": ("//tools/hunt", "HUNT_BIN"), "runtime": ("//runtime", "HUNT_RUNTIME")}
+    tools = {"cxx": ("//runtime:cxx", "HUNT_CXX"), "hunt": ("//tools/hunt", "HUNT_BIN"), "runtime": ("//runtime", "HUNT_RUNTIME")}
     hunt_tool_test(
         name = name,
         program = name + "_binary",

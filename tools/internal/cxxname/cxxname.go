@@ -2,6 +2,7 @@
 package cxxname
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -11,12 +12,40 @@ import (
 // Short is a symbol's qualified name without parameters or template arguments, such as
 // "json::Reader::parse". Any other name comes back as it is.
 func Short(symbol string) string {
-	return tidy(demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.NoEnclosingParams, demangle.NoClones))
+	name, err := demangle.ToString(symbol, demangle.LLVMStyle, demangle.NoClones)
+	if err != nil {
+		return symbol
+	}
+	return Shorten(name)
+}
+
+// Shorten does to a demangled function, as a sanitizer prints it, what Short does to a symbol.
+func Shorten(name string) string {
+	if !strings.Contains(name, "(") {
+		return Tidy(name)
+	}
+	var kept []byte
+	depth := 0
+	for _, token := range tokens.FindAllString(lambda.ReplaceAllString(Tidy(name), "{lambda}"), -1) {
+		switch {
+		case token == "(" || token == "<":
+			depth++
+		case token == ")" || token == ">":
+			depth--
+		case depth > 0:
+		case len(token) > 1 && token[0] == ' ': // a qualifier
+		case token == " " && !bytes.Contains(kept, []byte("operator")):
+			kept = nil // it was the result's type
+		default:
+			kept = append(kept, token...)
+		}
+	}
+	return string(kept)
 }
 
 // Signature is the whole name, which tells overloads apart.
 func Signature(symbol string) string {
-	return tidy(demangle.Filter(symbol, demangle.NoClones))
+	return Tidy(demangle.Filter(symbol, demangle.LLVMStyle, demangle.NoClones))
 }
 
 // Type is the name of a type, given what std::type_info::name returns.
@@ -32,14 +61,13 @@ func IsImplementation(symbol string) bool { return implementation.MatchString(sy
 
 var (
 	implementation = regexp.MustCompile(`^_Z(T[VITCchv]|Z?N?[rVKRO]*S[tabsiod])`)
+	tokens         = regexp.MustCompile(`\boperator(\(\)|<=>|<<=?|>>=?|->\*?|[<>]=?)|->| (const\b|volatile\b|&&?)|\w+|.`)
+	lambda         = regexp.MustCompile(`\$_\d+|'lambda\d*'`)
 	unwritten      = regexp.MustCompile(`\[abi:\w+\]|\(anonymous namespace\)::|\b(__1|__fs)::`)
-	usual          = strings.NewReplacer(
-		"std::basic_string<char, std::char_traits<char>, std::allocator<char> >", "std::string",
-		"std::basic_string_view<char, std::char_traits<char> >", "std::string_view",
-		"std::basic_ostream<char, std::char_traits<char> >", "std::ostream",
-		"std::basic_istream<char, std::char_traits<char> >", "std::istream",
-	)
+	usual          = regexp.MustCompile(`std::basic_(\w+)<char, std::char_traits<char>(, std::allocator<char>)? ?>`)
 )
 
-// tidy spells a name as a program would.
-func tidy(name string) string { return usual.Replace(unwritten.ReplaceAllString(name, "")) }
+// Tidy spells the names in a text as a program would.
+func Tidy(text string) string {
+	return usual.ReplaceAllString(unwritten.ReplaceAllString(text, ""), "std::$1")
+}

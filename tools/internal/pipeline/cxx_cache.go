@@ -58,7 +58,7 @@ func cxxRecipe(tools toolchain.Toolchain) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	parts := []string{string(config), cxxPasses, strings.Join(slices.Concat(cxxLibraryFlags, objectFlags), " ")}
+	parts := []string{string(config), strings.Join(slices.Concat(cxxPasses, cxxLibraryFlags, objectFlags), " ")}
 	for _, folder := range []string{"site", "src"} {
 		tree := os.DirFS(tools.CxxPort(folder))
 		entries, err := fs.ReadDir(tree, ".")

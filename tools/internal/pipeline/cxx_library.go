@@ -46,12 +46,14 @@ const (
 var cxxLibraryFlags = []string{
 	"-std=c++23", "-w", "-DNDEBUG", "-D_LIBCPP_BUILDING_LIBRARY", "-D_LIBCXXABI_BUILDING_LIBRARY",
 	"-DLIBCXX_BUILDING_LIBCXXABI", "-DHAVE___CXA_THREAD_ATEXIT_IMPL", "-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES",
-	"-O1", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-stack-protector",
-	"-fno-omit-frame-pointer", "-fPIC", "-gline-tables-only", "--target=" + Triple, "-emit-llvm", "-c", "-o", "-",
+	"-O1", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-stack-protector", "-fno-omit-frame-pointer",
+	"-fPIC", "-gline-tables-only", "--target=" + Triple, "-emit-llvm", "-c", "-o", "-",
 }
 
 // cxxPasses remove the library's many small calls, and add no access that its source lacks.
-const cxxPasses = "-passes=function(lower-expect,sroa),cgscc(inline,function(sroa,early-cse,simplifycfg)),elim-avail-extern,globaldce"
+var cxxPasses = []string{
+	"-passes=function(lower-expect,sroa),cgscc(inline,function(sroa,early-cse,simplifycfg)),elim-avail-extern,globaldce", "-o", "-",
+}
 
 // BuildCxxLibrary fills out with every part: what Toolchain.Cxx then names. It uses clang,
 // llvm-link and opt.
@@ -114,7 +116,7 @@ func compileCxxUnit(ctx context.Context, tools toolchain.Toolchain, source, out 
 	if err != nil {
 		return err
 	}
-	if code, err = (invocation{tool: "opt", args: []string{cxxPasses, "-o", "-"}, stdin: code}).run(ctx, tools); err != nil {
+	if code, err = (invocation{tool: "opt", args: cxxPasses, stdin: code}).run(ctx, tools); err != nil {
 		return err
 	}
 	return outdir.WriteFile(out, code)

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"rules_hunt/tools/internal/cxxname"
 	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/report"
 )
@@ -126,7 +127,7 @@ func (r *reportReader) read(line string) {
 	} else if summary := summaryLine.FindStringSubmatch(line); summary != nil {
 		r.conclude(Reporter(summary[1]), summary[2])
 	} else if oracle := oracleLine.FindStringSubmatch(line); oracle != nil {
-		r.open.Reporter, r.open.Kind, r.open.What = ByOracle, oracle[1], oracle[1]+": "+oracle[2]
+		r.open.Reporter, r.open.Kind, r.open.What = ByOracle, oracle[1], oracle[1]+": "+cxxname.Tidy(oracle[2])
 		r.open.Classes = classes{report.Class(oracle[1])}
 	}
 }
@@ -140,7 +141,7 @@ func (r *reportReader) addFrame(match []string) {
 	if line == 0 || !outcome.IsUserFile(file) || isSystemSource(file) || isSharedLibrary(module) || len(r.open.Stack) == mostFrames {
 		return
 	}
-	frame := report.Frame{Function: function, File: path.Clean(file), Line: line}
+	frame := report.Frame{Function: cxxname.Shorten(function), File: path.Clean(file), Line: line}
 	r.open.Stack = append(r.open.Stack, frame)
 	if r.stacks == 1 {
 		r.open.First = append(r.open.First, frame)

@@ -1,7 +1,11 @@
 // The part of libc++abi that the engines and native programs share: exception objects, type
 // information and dynamic_cast.
-#include <cxa_aux_runtime.cpp>
+
+// This comes before any throw. Otherwise clang drops the frame pointer of __cxa_allocate_exception,
+// which ASan follows to the line that throws.
 #include <cxa_exception.cpp>
+
+#include <cxa_aux_runtime.cpp>
 #include <cxa_exception_storage.cpp>
 #include <cxa_handlers.cpp>
 #include <cxa_thread_atexit.cpp>

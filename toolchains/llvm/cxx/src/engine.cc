@@ -73,9 +73,6 @@ int __cxa_guard_acquire(uint64_t *guard) { return *reinterpret_cast<uint8_t *>(g
 void __cxa_guard_release(uint64_t *guard) { *reinterpret_cast<uint8_t *>(guard) = 1; }
 void __cxa_guard_abort(uint64_t *) {}
 
-int __cxa_atexit(void (*destructor)(void *), void *object, void *library);
-int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library) { return __cxa_atexit(destructor, object, library); }
-
 void __hunt_uncaught(void *object, const char *type) noexcept { hunt_report_exception(object, type); }
 void __hunt_libcxx_abort(const char *message) noexcept { hunt_fail("abort", message); }
 void __hunt_libcxx_memory_error(const char *message) { hunt_fail("ptr", message); }

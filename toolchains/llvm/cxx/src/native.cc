@@ -19,9 +19,6 @@ OPTIONAL int __sanitizer_get_ownership(const void *);
 OPTIONAL size_t __sanitizer_get_allocated_size(const void *);
 OPTIONAL int __sanitizer_install_malloc_and_free_hooks(void (*)(const void *, size_t), void (*)(const void *));
 
-// For a module that was compiled for an engine.
-OPTIONAL unsigned klee_is_symbolic(uintptr_t) { return 0; }
-
 // ASan's own definitions take the place of these.
 OPTIONAL void __sanitizer_annotate_contiguous_container(const void *, const void *, const void *, const void *) {}
 OPTIONAL void __sanitizer_annotate_double_ended_contiguous_container(const void *, const void *, const void *, const void *, const void *, const void *) {}

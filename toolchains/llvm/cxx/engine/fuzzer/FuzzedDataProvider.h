@@ -22,6 +22,7 @@
 #include <vector>
 
 extern "C" unsigned klee_is_symbolic(uintptr_t);
+extern "C" void hunt_postpone();
 
 class FuzzedDataProvider {
 public:
@@ -29,7 +30,7 @@ public:
   FuzzedDataProvider(const FuzzedDataProvider &) = delete;
   FuzzedDataProvider &operator=(const FuzzedDataProvider &) = delete;
 
-  size_t remaining_bytes() { return Pick(front_ < back_, back_ - front_, 0); }
+  size_t remaining_bytes() { return back_ - Least(front_, back_); }
 
   size_t ConsumeData(void *destination, size_t most) {
     size_t count = Available(most);
@@ -51,29 +52,22 @@ public:
   std::string ConsumeRandomLengthString() { return ConsumeRandomLengthString(SIZE_MAX); }
 
   // Two backslashes stand for one, and a backslash before anything else ends the string. Only the
-  // number of such pairs forks.
+  // places of such pairs fork.
   std::string ConsumeRandomLengthString(size_t most) {
+    Anchor();
     std::string text;
+    text.reserve(Available(most)); // it allocates as LLVM's does, since a witness counts the requests
     for (;;) {
-      size_t limit = Available(most), plain = limit;
-      uint64_t paired = 0;
-      for (size_t at = Constant(Least(back_, front_ + limit + 1), size_); at-- > Constant(front_, 0) + 1;) {
-        uint64_t escapes = (at < back_) & (at > front_) & (at - 1 - front_ < limit) & (Byte(at - 1) == '\\');
-        plain = Pick(escapes, at - 1 - front_, plain);
-        paired = Pick(escapes, Byte(at) == '\\', paired);
-      }
-      bool continues = Fork(paired);
-      const char *start = reinterpret_cast<const char *>(Take(plain));
-      front_ += Pick(plain < limit, 2, 0);
-      if (text.empty() && !continues) {
-        return std::string(start, plain);
-      }
-      text.append(start, plain + continues);
-      if (!continues) {
+      const size_t start = front_;
+      size_t length;
+      if (!Fork(TakePlain(most - text.size(), length))) {
+        text.append(Characters(start), length);
         text.shrink_to_fit();
         return text;
       }
-      most -= plain + 1;
+      hunt_postpone(); // such paths are many, and seldom matter
+      Anchor();
+      text.append(Characters(start), front_ - start - 1);
     }
   }
 
@@ -149,7 +143,7 @@ private:
   }
 
   static size_t Constant(size_t value, size_t otherwise) { return klee_is_symbolic(value) ? otherwise : value; }
-  static size_t Least(size_t a, size_t b) { return Pick(a < b, a, b); }
+  static size_t Least(size_t a, size_t b) { return __builtin_elementwise_min(a, b); }
 
   uint64_t Byte(size_t at) { return data_[at]; }
 
@@ -158,6 +152,36 @@ private:
   const uint8_t *Take(size_t count) {
     front_ += count;
     return data_ + (front_ - count);
+  }
+
+  const char *Characters(size_t at) { return reinterpret_cast<const char *>(data_ + at); }
+
+  // Takes the `length` bytes before the first escape, and then the escape. It says whether that was
+  // a pair of backslashes. The front must be a constant.
+  uint64_t TakePlain(size_t most, size_t &length) {
+    const size_t limit = length = Available(most);
+    uint64_t escaped = 0, paired = 0;
+    for (size_t count = Constant(limit, size_ - front_); count-- > 0;) {
+      size_t at = front_ + count + 1;
+      if (at < Constant(back_, size_)) {
+        uint64_t escapes = (count < limit) & (at < back_) & (Byte(at - 1) == '\\');
+        length = Pick(escapes, count, length);
+        paired = Pick(escapes, Byte(at) == '\\', paired);
+        escaped |= escapes;
+      }
+    }
+    front_ = Least(front_ + length + Pick(escaped, 2, 0), size_);
+    return paired;
+  }
+
+  // Forks on where the last text ended. Texts that all float would be too much for a solver.
+  void Anchor() {
+    size_t low = 0, high = size_;
+    while (klee_is_symbolic(front_) && low < high) {
+      size_t middle = (low + high) / 2;
+      Fork(front_ <= middle) ? high = middle : low = middle + 1;
+    }
+    front_ = Constant(front_, low);
   }
 
   std::string Text(size_t count) { return std::string(reinterpret_cast<const char *>(Take(count)), count); }
