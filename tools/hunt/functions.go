@@ -123,6 +123,9 @@ func (h *hunt) exploreRows(rows []*row, linked pipeline.HuntOptions, deadline ti
 		}
 		search.Entry, search.Out, search.Progress = r.program.LinkOptions().Entry, h.newPath("engine"), h.meter.newSource()
 		search.Workers, search.MaxMemoryMB = h.workers/parallel, max(1, h.maxMemoryMB/parallel)
+		if err := h.prove(r.program, &search, search.MaxTime*part); err != nil {
+			return err
+		}
 		run, err := pipeline.Explore(h.ctx, h.tools, search)
 		if h.ctx.Err() != nil && (r.run != nil || run == nil) {
 			return nil // an earlier, whole run says more
@@ -144,7 +147,7 @@ const (
 func (h *hunt) judgeRow(r *row, replayer *pipeline.Replayer, rows int) (err error) {
 	if r.run != nil {
 		r.result, err = pipeline.Report(h.replayCtx, pipeline.ReportOptions{
-			Runs: []string{r.search.Out}, Head: h.head(), Engine: r.search.Engine, Program: r.program, Replayer: replayer, Dir: h.stage,
+			Runs: h.runs(r.search), Head: h.head(), Engine: r.search.Engine, Program: r.program, Replayer: replayer, Dir: h.stage,
 			PassingPaths: max(passingPaths/rows, leastPassingPaths),
 		})
 		return err

@@ -123,6 +123,9 @@ func huntC(h *hunt) (*report.Report, error) {
 	if opts.HuntOptions, err = h.search(t); err != nil {
 		return nil, err
 	}
+	if err := h.prove(t, &opts.HuntOptions, opts.MaxTime); err != nil {
+		return nil, err
+	}
 	return h.report(t, replayer, opts.HuntOptions, t.Hunt(h.ctx, h.tools, opts))
 }
 

@@ -21,6 +21,7 @@ type hunt struct {
 	*options
 	fuzz    fuzzOptions
 	known   suppressions
+	proofs  proving
 	flags   *pflag.FlagSet
 	program *program
 	// stage becomes the report's folder: whatever a hunter writes here is published with it.
@@ -43,6 +44,7 @@ func defineHunt(flags *pflag.FlagSet) action {
 	h.define(flags)
 	h.fuzz.define(flags)
 	h.known.define(flags)
+	h.proofs.define(flags)
 	return h.run
 }
 
@@ -52,7 +54,7 @@ func (h *hunt) run(operands []string) (int, error) {
 	if h.program, err = newProgram(operands); err != nil {
 		return 0, err
 	}
-	if err := cmp.Or(h.check(), h.checkLanguageFlags(), h.checkDestinations(operands), h.known.load()); err != nil {
+	if err := cmp.Or(h.check(), h.checkLanguageFlags(), h.checkDestinations(operands), h.known.load(), h.proofs.check(h.flags)); err != nil {
 		return 0, err
 	}
 	if h.workspace, err = openWorkspace(); err != nil {
@@ -122,6 +124,9 @@ func (h *hunt) target(p pipeline.Program, adjust func(*pipeline.HuntOptions)) (*
 	if adjust != nil {
 		adjust(&search)
 	}
+	if err := h.prove(p, &search, search.MaxTime); err != nil {
+		return nil, err
+	}
 	_, err = pipeline.Explore(h.ctx, h.tools, search)
 	return h.report(p, replayer, search, err)
 }
@@ -187,7 +192,7 @@ func (h *hunt) report(p pipeline.Program, replayer *pipeline.Replayer, search pi
 		return nil, err
 	}
 	return pipeline.Report(h.replayCtx, pipeline.ReportOptions{
-		Runs: []string{search.Out}, Head: h.head(), Engine: search.Engine, Program: p, Replayer: replayer, Search: &search, Dir: h.stage,
+		Runs: h.runs(search), Head: h.head(), Engine: search.Engine, Program: p, Replayer: replayer, Search: &search, Dir: h.stage,
 	})
 }
 

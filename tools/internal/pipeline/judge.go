@@ -187,7 +187,8 @@ func (j *judge) try(ctx context.Context, trial outcome.Trial) {
 			j.lose(outcome.Loss{Kind: outcome.LossReplay, Detail: err.Error()})
 			return
 		// The engine has seen a passing path end, so a long native run of one is only a wait.
-		case result.TimedOut && trial.Origin != outcome.FromPath:
+		// An input that a proof suggests may be slow for its length alone.
+		case result.TimedOut && trial.Origin != outcome.FromPath && trial.Origin != outcome.FromProof:
 			c.Class, c.Message, c.Suffix = report.ClassHang, "the target does not return", suffix
 			c.Replay, c.ReplayDetail = result.Judge(&c.Finding)
 			j.keep(c)

@@ -10,6 +10,8 @@ import (
 type Expectation struct {
 	// Exhausted also demands that every path was explored.
 	Exhausted bool
+	// Proved demands a proof for input of any length.
+	Proved bool
 	// Findings lists exactly the findings to be made, as "class:file:line".
 	// The file may leave out leading folders.
 	Findings []string
@@ -47,6 +49,9 @@ func (e Expectation) shortfalls(r *Report) []string {
 	}
 	if all := r.totalShare(); all.percent() < e.MinCoverage {
 		failures = append(failures, fmt.Sprintf("expected to cover %d%% of the lines, but covered %s", e.MinCoverage, all.Words()))
+	}
+	if e.Proved && !r.Proved {
+		failures = append(failures, "expected proved, but "+r.unproved())
 	}
 	if !e.Exhausted {
 		return failures

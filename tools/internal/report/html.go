@@ -59,7 +59,7 @@ type htmlLine struct {
 
 // WriteHTML writes the report as one page that needs no network and no script.
 func WriteHTML(w io.Writer, r *Report, sources Sources) error {
-	page := htmlPage{Report: r, Summary: r.summary(), Effort: r.effort(), Plot: newPlot(r.Progress), Complete: r.complete(), Assumptions: r.assumedFacts()}
+	page := htmlPage{Report: r, Summary: r.summary(), Effort: r.effort(), Plot: newPlot(r.Progress), Complete: r.complete(), Assumptions: append(r.proofFacts(), r.assumedFacts()...)}
 	page.Warnings, page.Shares, page.Unreached = r.warnings(), r.fileShares(), r.unreachedFacts()
 	if len(r.Incomplete) > 0 {
 		page.Unfinished = r.unfinishedFacts()

@@ -68,7 +68,7 @@ func (r *Report) absorb(part *Report) {
 		r.ExhaustedBytes = part.ExhaustedBytes
 	}
 	r.Unconfined = cmp.Or(r.Unconfined, part.Unconfined)
-	r.Assumed = append(r.Assumed, part.Assumed...)
+	r.Assumed, r.Proofs = append(r.Assumed, part.Assumed...), append(r.Proofs, part.Proofs...)
 	r.Fuzzing = cmp.Or(r.Fuzzing, part.Fuzzing)
 	r.Explored.Add(part.Explored)
 	r.Coverage = append(r.Coverage, part.Coverage...)

@@ -69,22 +69,25 @@ type Report struct {
 	// ExhaustedBytes is the length up to which every path was followed, if they were: InputBytes or more.
 	ExhaustedBytes *int `json:"exhaustedBytes,omitempty"`
 	// SampledBytes is the length up to which inputs longer than InputBytes were tried, if any were.
-	SampledBytes  int                 `json:"sampledBytes,omitempty"`
-	BudgetSeconds float64             `json:"budgetSeconds,omitempty"`
-	BudgetSteps   uint64              `json:"budgetSteps,omitempty"`
-	Bounds        *Bounds             `json:"bounds,omitempty"`
-	Verdict       Verdict             `json:"verdict"`
-	Assumed       []Assumption        `json:"assumed,omitempty"`
-	Explored      Explored            `json:"explored"`
-	Findings      []Finding           `json:"findings"`
-	Incomplete    []Incomplete        `json:"incomplete"`
-	Waiting       []Waiting           `json:"waiting,omitempty"` // where the unfinished paths stood, the busiest line first
-	Skipped       []Skipped           `json:"skipped"`
-	Functions     []Function          `json:"functions,omitempty"`  // a row for each function that --all-fns hunted
-	Comparison    *outcome.Comparison `json:"comparison,omitempty"` // of the one function that --same-as compared
-	Fuzzing       *Fuzzing            `json:"fuzzing,omitempty"`
-	Coverage      []Coverage          `json:"coverage,omitempty"`
-	Progress      []Progress          `json:"progress,omitempty"`
+	SampledBytes  int     `json:"sampledBytes,omitempty"`
+	BudgetSeconds float64 `json:"budgetSeconds,omitempty"`
+	BudgetSteps   uint64  `json:"budgetSteps,omitempty"`
+	Bounds        *Bounds `json:"bounds,omitempty"`
+	Verdict       Verdict `json:"verdict"`
+	// Proved says that no input of any length fails. Proofs holds each attempt to show that.
+	Proved     bool                `json:"proved,omitempty"`
+	Proofs     []outcome.Proof     `json:"proofs,omitempty"`
+	Assumed    []Assumption        `json:"assumed,omitempty"`
+	Explored   Explored            `json:"explored"`
+	Findings   []Finding           `json:"findings"`
+	Incomplete []Incomplete        `json:"incomplete"`
+	Waiting    []Waiting           `json:"waiting,omitempty"` // where the unfinished paths stood, the busiest line first
+	Skipped    []Skipped           `json:"skipped"`
+	Functions  []Function          `json:"functions,omitempty"`  // a row for each function that --all-fns hunted
+	Comparison *outcome.Comparison `json:"comparison,omitempty"` // of the one function that --same-as compared
+	Fuzzing    *Fuzzing            `json:"fuzzing,omitempty"`
+	Coverage   []Coverage          `json:"coverage,omitempty"`
+	Progress   []Progress          `json:"progress,omitempty"`
 	// StaleSuppressions are the entries that accept no finding.
 	StaleSuppressions []string `json:"staleSuppressions,omitempty"`
 	// Unconfined says what the kernel left open to native runs, if anything.

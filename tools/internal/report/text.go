@@ -35,7 +35,7 @@ func WriteText(w io.Writer, r *Report, options TextOptions) error {
 		fmt.Fprintf(&page, "%s %s\n\n", page.paint("warning", "warning:"), warning)
 	}
 	fmt.Fprintf(&page, "%s %s\n", page.paint(string(r.Verdict), Plain(string(r.Verdict))+":"), r.summary())
-	page.facts(r.assumedFacts())
+	page.facts(append(r.proofFacts(), r.assumedFacts()...))
 	fmt.Fprintf(&page, "explored %s\n", r.effort())
 	_, err := io.WriteString(w, page.String())
 	return err

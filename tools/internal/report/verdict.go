@@ -64,13 +64,16 @@ func (r *Report) Conclude(run *outcome.Run, situation outcome.Situation) {
 		r.Lose(outcome.Loss{Kind: outcome.LossAssumptions}, situation)
 	}
 	exhausted := r.InputBytes
+	whole := r.complete()
 	if run.Longer != nil {
 		r.SampledBytes = run.Longer.Bytes
 		if run.Longer.Whole {
 			exhausted = run.Longer.Bytes
 		}
 	}
-	r.ExhaustedBytes = &exhausted
+	if r.admit(run.Proof); whole {
+		r.ExhaustedBytes = &exhausted
+	}
 	r.Decide()
 }
 
@@ -95,6 +98,7 @@ func (r *Report) Decide() {
 	default:
 		r.Verdict = VerdictExhausted
 	}
+	r.Proved = r.Verdict == VerdictExhausted && r.allAccepted()
 	if !r.complete() {
 		r.ExhaustedBytes = nil
 	}

@@ -143,6 +143,9 @@ func (r *Report) scope() string {
 func (r *Report) summary() string {
 	switch r.Verdict {
 	case VerdictExhausted:
+		if r.Proved {
+			return r.provedSummary()
+		}
 		if len(r.Skipped) > 0 {
 			return fmt.Sprintf("no path fails for %s; %s skipped", r.scope(), count(len(r.Skipped), "function"))
 		}
