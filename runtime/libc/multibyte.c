@@ -148,6 +148,43 @@ size_t wcsnrtombs(char *to, const wchar_t **text, size_t count, size_t room, mbs
   return length;
 }
 
+// Between the halves of a surrogate pair, a state has a negative count and holds one half.
+enum { HALFWAY = -1 };
+
+size_t mbrtoc16(char16_t *unit, const char *text, size_t size, mbstate_t *state) {
+  static mbstate_t own;
+  state = state != NULL ? state : &own;
+  wchar_t c = (wchar_t)state->__value.__wch;
+  size_t used = (size_t)-3;
+  if (state->__count == HALFWAY) {
+    state->__count = 0;
+  } else if ((used = mbrtowc(&c, text, size, state)) >= INCOMPLETE) {
+    return used;
+  } else if (c > 0xffff) {
+    *state = (mbstate_t){HALFWAY, {0xdc00 | (c & 0x3ff)}};
+    c = 0xd7c0 + (c >> 10);
+  }
+  if (unit != NULL && text != NULL) {
+    *unit = (char16_t)c;
+  }
+  return used;
+}
+
+size_t c16rtomb(char *text, char16_t unit, mbstate_t *state) {
+  static mbstate_t own;
+  state = state != NULL ? state : &own;
+  if (state->__count == HALFWAY) {
+    state->__count = 0;
+    wchar_t c = (wchar_t)((state->__value.__wch - 0xd7c0) << 10 | (unit & 0x3ff));
+    return between(unit, 0xdc00, 0xdfff) ? wcrtomb(text, c, state) : illegal();
+  }
+  if (text != NULL && between(unit, 0xd800, 0xdbff)) {
+    *state = (mbstate_t){HALFWAY, {unit}};
+    return 0;
+  }
+  return wcrtomb(text, unit, state);
+}
+
 int mbtowc(wchar_t *wide, const char *text, size_t size) {
   size_t used = text == NULL ? 0 : mbrtowc(wide, text, size, &(mbstate_t){0});
   return used == INCOMPLETE ? -1 : (int)used;

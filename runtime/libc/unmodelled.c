@@ -50,5 +50,9 @@ STOP(iconv_open) STOP(iconv) STOP(iconv_close) STOP(openlog) STOP(syslog)
 STOP(closelog) STOP(backtrace) STOP(backtrace_symbols) STOP(strptime) STOP(strsignal)
 STOP(open_memstream) STOP(getopt_long_only)
 
-// Rounding modes.
-STOP(fesetround)
+// The floating-point environment.
+STOP(fesetround) STOP(feclearexcept) STOP(fetestexcept) STOP(feraiseexcept) STOP(fegetexceptflag)
+STOP(fesetexceptflag) STOP(fegetenv) STOP(fesetenv) STOP(feholdexcept) STOP(feupdateenv)
+
+// Complex arithmetic. A product comes here only if it is undefined.
+STOP(__mulsc3) STOP(__muldc3) STOP(__mulxc3) STOP(__divxc3)

@@ -5,6 +5,9 @@
 static int same(long double a, long double b) { return (isnan(a) && isnan(b)) || (a == b && !signbit(a) == !signbit(b)); }
 static int near(long double a, long double b) { return same(a, b) || fabsl(a - b) <= fabsl(b) * 0x1p-54L; }
 
+double _Complex __divdc3(double, double, double, double);
+float _Complex __divsc3(float, float, float, float);
+
 #define BY(test, name, ...)                                                                        \
   CHECK(test(MODEL(name)(__VA_ARGS__), name(__VA_ARGS__)), #name " at %La, %La: %La", x, y, (long double)MODEL(name)(__VA_ARGS__))
 
@@ -22,6 +25,9 @@ void compare_long_double(void) {
     BY(near, sinl, x);
     BY(near, atan2l, x, y);
     BY(near, powl, small, fmodl(y, 8));
+
+    float a = (float)below(2000) / 7 - 99, b = (float)below(900) / 3, c = (float)below(50) - 20, d = 1 + (float)below(300) / 9;
+    CHECK(MODEL(__divdc3)(a, b, c, d) == __divdc3(a, b, c, d) && MODEL(__divsc3)(a, b, c, d) == __divsc3(a, b, c, d), "%a %a %a %a", a, b, c, d);
 
     char text[64], *our_end, *end;
     snprintf(text, sizeof text, below(2) ? "%.*Lgz" : "%.*La", (int)below(24), ldexpl(x, (int)below(20000) - 10000));

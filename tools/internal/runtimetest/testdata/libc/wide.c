@@ -1,4 +1,5 @@
 #include <locale.h>
+#include <uchar.h>
 #include <wchar.h>
 #include <wctype.h>
 
@@ -6,6 +7,18 @@
 
 static const char *const encoded[] = {"a", "Z", " ", "7", "\xc3\xa9", "\xe2\x82\xac", "\xf0\x9f\x98\x80",
                                       "\xc0\x80", "\xed\xa0\x80", "\xe0\x80\xaf", "\xff", "\x80", "\xe2\x82z"};
+
+// Takes valid text to UTF-16 and back.
+static void compare_utf16(const char *text) {
+  mbstate_t states[4] = {0};
+  for (size_t used = 1; used != 0; text += used == (size_t)-3 ? 0 : used) {
+    char16_t ours, theirs;
+    char our_bytes[8] = {0}, bytes[8] = {0};
+    used = mbrtoc16(&theirs, text, 6, &states[0]);
+    CHECK(MODEL(mbrtoc16)(&ours, text, 6, &states[1]) == used && ours == theirs, "on \"%s\"", text);
+    CHECK(MODEL(c16rtomb)(our_bytes, theirs, &states[2]) == c16rtomb(bytes, theirs, &states[3]) && strcmp(our_bytes, bytes) == 0, "of %x", theirs);
+  }
+}
 
 static void compare_conversions(void) {
   const char *text = random_pieces(encoded, below(2) ? 7 : COUNT(encoded), 5);
@@ -20,6 +33,7 @@ static void compare_conversions(void) {
   }
   CHECK(memcmp(ours, theirs, sizeof ours) == 0, "on \"%s\"", text);
   if (mbstowcs(NULL, text, 0) != (size_t)-1) {
+    compare_utf16(text);
     mbstate_t our_state = {0}, state = {0};
     for (const char *at = text; *at != '\0';) {
       size_t used = mbrtowc(theirs + 31, at, size, &state);
