@@ -229,15 +229,18 @@ func (r *renderer) copied(target *ctype.Type, literal, size string) string {
 // text spells a block of size bytes that starts with the content and goes on with zeros.
 func (r *renderer) text(target *ctype.Type, content string, size int64) string {
 	literal := harness.Quote(content)
+	element := "char"
+	if r.style == Brief && !target.Is(ctype.Void) {
+		element = target.Unqualified().String()
+	}
 	switch isLonger := size > int64(len(content))+1; {
 	case isLonger && r.cxx:
-		literal = r.allocated(fmt.Sprintf("char[%d]{%s}", size, literal))
+		literal = r.allocated(fmt.Sprintf("%s[%d]{%s}", element, size, literal))
 	case isLonger:
-		literal = fmt.Sprintf("(char[%d]){%s}", size, literal)
+		literal = fmt.Sprintf("(%s[%d]){%s}", element, size, literal)
 	case r.style == Brief && !target.IsConst() && !r.cxx:
-		literal = "(char[]){" + literal + "}"
-	}
-	if r.style == Brief && !target.IsChar() && !target.Is(ctype.Void) {
+		literal = fmt.Sprintf("(%s[%d]){%s}", element, size, literal)
+	case r.style == Brief && element != "char":
 		return fmt.Sprintf("(%s)%s", ctype.PointerTo(target), literal)
 	}
 	return r.copied(target, literal, fmt.Sprint(size))

@@ -20,7 +20,7 @@ void *hunt_malloc(size_t) __asm__("malloc");
 void *hunt_new(size_t) __asm__("_Znwm");
 void *hunt_fopen(const char *, const char *) __asm__("fopen");
 int hunt_open(const char *, int, ...) __asm__("open");
-__attribute__((weak)) void __asan_poison_memory_region(const volatile void *, size_t);
+void __asan_poison_memory_region(const volatile void *, size_t);
 
 // The name of a symbolic object: the path to a value from its parameter.
 typedef const char *hunt_name;
@@ -143,8 +143,9 @@ static void *hunt_maybe(void *pointer, uint64_t present) { return (void *)((uint
 // A block of exactly this size, from malloc or operator new.
 static void *hunt_exact(size_t size, void *allocate(size_t)) {
   void *block = hunt_keep(allocate(size));
-  // AddressSanitizer lets a program touch one byte of an empty block.
-  if (__asan_poison_memory_region != NULL && size == 0) __asan_poison_memory_region(block, 1);
+#if __has_feature(address_sanitizer)
+  if (size == 0) __asan_poison_memory_region(block, 1); // or the program could touch one byte
+#endif
   return block;
 }
 
