@@ -5,6 +5,7 @@ load(":attributes.bzl", "attribute")
 load(":bitcode.bzl", "COMPILE_ATTRS", "COMPILE_TOOLCHAINS")
 load(":bitcode_library.bzl", "C_ATTRIBUTES", "compile_target")
 load(":builder.bzl", "run_builder", "tools_for")
+load(":cc_functions.bzl", "CC_FUNCTION_ATTRIBUTES", "hunt_cc_functions", "hunts_functions")
 load(":code.bzl", "is_shared_library", "linked_code")
 load(":compile_flags.bzl", "expand_options")
 load(":hunt_commands.bzl", "command")
@@ -28,7 +29,7 @@ FUZZ_TEST_ONLY = [
 ]
 
 CC_HUNT_TEST = struct(
-    doc = ("Hunts in a C or C++ fuzz target or `main`, and fails on a reproduced finding. " +
+    doc = ("Hunts in a C or C++ fuzz target, `main` or functions, and fails on a reproduced finding. " +
            "It takes the place of rules_fuzzing's `cc_fuzz_test`, and accepts and ignores `{}`.").format("`, `".join(FUZZ_TEST_ONLY)),
     attributes = C_ATTRIBUTES | {
         "srcs": attribute("label_list", "C, C++ and assembly sources, private headers, objects and libraries.", allow_files = True),
@@ -52,7 +53,7 @@ CC_HUNT_TEST = struct(
         "no_leaks": attribute("bool", "Does not look for leaks, whatever the style."),
         "const_input": attribute("string", "How much of its input the target must leave unchanged.", values = ["", "full", "loose", "off"]),
         "alloc_hooks": attribute("string_list", "Defines a library's allocator: `NAME=malloc`, `calloc`, `realloc` or `free`."),
-    } | HUNT_ATTRIBUTES,
+    } | CC_FUNCTION_ATTRIBUTES | HUNT_ATTRIBUTES,
 )
 
 def _import(ctx, engine, options, code, setting):
@@ -92,13 +93,12 @@ def _link_fuzzer(ctx, target, code, build):
     )
     return fuzzer
 
-def _code(ctx):
-    _, info = compile_target(ctx, harness = {"Style": ctx.attr.style})
+def _code(ctx, info, fuzzing):
     if not info.bitcode:
         fail("there is no C source: give one in srcs, or in a cc_library in deps")
     return linked_code(
         info,
-        fuzzing = ctx.attr.fuzzing_build_mode,
+        fuzzing = fuzzing,
         libraries = [file for file in ctx.files.srcs if file.extension in ["a", "lo"] or is_shared_library(file)],
         link_flags = expand_options(ctx, "linkopts", ctx.attr.linkopts, ctx.attr.additional_linker_inputs) + ctx.fragments.cpp.linkopts,
         link_inputs = ctx.files.additional_linker_inputs,
@@ -115,7 +115,11 @@ def _update_corpus(ctx, report, fuzzing, fuzzer, inputs):
 
 def _cc_hunt_test_impl(ctx):
     check_hunt_attributes(ctx)
-    engine, report = find_engine(ctx), declare_report(ctx, ["corpus"])
+    engine = find_engine(ctx)
+    context, info = compile_target(ctx, harness = {"Style": ctx.attr.style})
+    if hunts_functions(ctx):
+        return hunt_cc_functions(ctx, engine, context, info, lambda version, fuzzing: _code(ctx, version, fuzzing))
+    report = declare_report(ctx, ["corpus"])
     options = {
         "Alloc": ctx.attr.alloc,
         "AllocHooks": ctx.attr.alloc_hooks,
@@ -131,7 +135,7 @@ def _cc_hunt_test_impl(ctx):
         "Stateful": ctx.attr.stateful,
         "Style": ctx.attr.style,
     }
-    code, setting = _code(ctx), run_setting(ctx)
+    code, setting = _code(ctx, info, ctx.attr.fuzzing_build_mode), run_setting(ctx)
     target, plan = _import(ctx, engine, options, code, setting)
     linked = link(ctx, engine, code, [target] + setting.files, {"Target": target.path})
     fuzzer = [] if ctx.attr.no_fuzz else [_link_fuzzer(ctx, target, code, "fuzzer")]

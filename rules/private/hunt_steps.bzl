@@ -17,7 +17,7 @@ def hunt_file(ctx, name, folder = False):
     declare = ctx.actions.declare_directory if folder else ctx.actions.declare_file
     return declare("{}.hunt/{}".format(ctx.label.name, name))
 
-def link(ctx, engine, code, inputs, request, batch = None):
+def link(ctx, engine, code, inputs, request, batch = None, is_bounded = False):
     """Declares the link and the closed check.
 
     Args:
@@ -27,6 +27,7 @@ def link(ctx, engine, code, inputs, request, batch = None):
       inputs: the files that the link reads.
       request: the fields of the link's request that depend on the language.
       batch: the name of the batch of functions, if this is one.
+      is_bounded: whether no longer inputs are ever tried.
 
     Returns:
       A struct with the `module`, its twin for `long` inputs in a list of at most one, and the file `closed` that exists once it has passed the check.
@@ -34,7 +35,7 @@ def link(ctx, engine, code, inputs, request, batch = None):
     module = hunt_file(ctx, batch + ".modules", folder = True) if batch else hunt_file(ctx, "module.bc")
 
     # Unless the user bounds the inputs, the hunt goes on with longer ones.
-    long = [hunt_file(ctx, "long." + module.basename, folder = bool(batch))] if ctx.attr.input_bytes < 0 else []
+    long = [hunt_file(ctx, "long." + module.basename, folder = bool(batch))] if ctx.attr.input_bytes < 0 and not is_bounded else []
     run_builder(
         ctx,
         "link",
@@ -64,7 +65,7 @@ def link(ctx, engine, code, inputs, request, batch = None):
     )
     return struct(module = module, long = long, closed = closed)
 
-def explore(ctx, engine, linked, request, inputs = [], batch = None):
+def explore(ctx, engine, linked, request, inputs = [], batch = None, default_shards = 1):
     """Declares a Hunt action for each shard, or one for a batch.
 
     Args:
@@ -74,13 +75,14 @@ def explore(ctx, engine, linked, request, inputs = [], batch = None):
       request: the fields of the hunt's request that depend on the language.
       inputs: the files that those fields name.
       batch: the name of the batch of functions, if this is one.
+      default_shards: how many there are unless the user says.
 
     Returns:
       A struct with the engine's output folders `runs`, `linked`, and the `request` and `inputs` of the hunt as a whole.
     """
 
     # KLEE cannot split a hunt.
-    shards = 1 if batch or engine.kind == "klee" else max(1, ctx.attr.shards)
+    shards = 1 if batch or engine.kind == "klee" else ctx.attr.shards or default_shards
     limits = budget(ctx)
     request = request | {
         "BackstopSeconds": limits.backstop_seconds,

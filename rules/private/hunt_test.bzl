@@ -11,7 +11,7 @@ load(":launcher.bzl", "LAUNCHER_ATTRS", "launcher")
 load(":providers.bzl", "HuntCommandsInfo", "HuntInfo")
 load(":setting.bzl", "SETTING_ATTRIBUTES", "hunted_runfiles")
 
-_CLASSES = ["abort", "arith", "expect", "hang", "leak", "match", "memory", "stack", "ub", "uninit", "unmodelled"]
+_CLASSES = ["abort", "arith", "differs", "expect", "hang", "leak", "match", "memory", "stack", "ub", "uninit", "unmodelled"]
 _ENGINES = {name: Label("//toolchains/engine:" + name) for name in ["builtin", "klee"]}
 
 HUNT_ATTRIBUTES = {

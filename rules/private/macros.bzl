@@ -1,5 +1,6 @@
 """The public names that need more than one rule can do."""
 
+load(":cc_functions.bzl", "CHOOSES_FUNCTIONS")
 load(":cc_hunt.bzl", "FUZZ_TEST_ONLY", _cc_hunt_test = "cc_hunt_test")
 load(":hunt_report.bzl", _hunt_report = "hunt_report")
 load(":hunt_test.bzl", "hunt_test_macro")
@@ -10,6 +11,8 @@ def osprey_hunt_test(name, **kwargs):
 
 def cc_hunt_test(name, corpus_folder = None, **kwargs):
     folder = name + "_corpus" if corpus_folder == None else corpus_folder
+    if any([kwargs.get(key) for key in CHOOSES_FUNCTIONS]):
+        folder = ""
     hunt_test_macro(
         _cc_hunt_test,
         name,

@@ -41,11 +41,20 @@ def osprey_program(ctx):
     Returns:
       A struct with `source` for the builder's request, the depset `sources`, and `c`, a BitcodeInfo.
     """
-    libraries = depset(transitive = [dep[OspreyInfo].sources for dep in ctx.attr.deps if OspreyInfo in dep])
-    manifests = [file for file in ctx.files.srcs if file.extension == "toml"]
+    return _program(ctx, ctx.files.srcs, ctx.attr.deps)
+
+def old_osprey_program(ctx):
+    """Is osprey_program for `same_as`. Old sources have the target's libraries, unless old ones are given too."""
+    libraries = [target for target in ctx.attr.same_as if OspreyInfo in target]
+    files = [file for target in ctx.attr.same_as if OspreyInfo not in target for file in target.files.to_list()]
+    return _program(ctx, files or ctx.files.srcs, libraries or ctx.attr.deps)
+
+def _program(ctx, srcs, deps):
+    libraries = depset(transitive = [dep[OspreyInfo].sources for dep in deps if OspreyInfo in dep])
+    manifests = [file for file in srcs if file.extension == "toml"]
     if len(manifests) > 1:
         fail("srcs may hold only one osprey.toml")
-    own = [file for file in ctx.files.srcs if file not in manifests]
+    own = [file for file in srcs if file not in manifests]
     imported = [file for file in libraries.to_list() if file.extension != "toml" and file not in own]
     if not own and not imported:
         fail("there is no Osprey source: give one in srcs, or an osprey_library in deps")
@@ -55,8 +64,8 @@ def osprey_program(ctx):
     roots, imported = (own + manifests, imported) if own else (imported, [])
     return struct(
         source = {"Paths": [file.path for file in roots], "Deps": [file.path for file in imported], "Dialect": ctx.attr.dialect},
-        sources = depset(ctx.files.srcs, transitive = [libraries]),
-        c = merge_bitcode(bitcode_of(ctx.attr.deps)),
+        sources = depset(srcs, transitive = [libraries]),
+        c = merge_bitcode(bitcode_of(deps)),
     )
 
 def instrumented_files(ctx):

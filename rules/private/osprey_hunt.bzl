@@ -4,21 +4,19 @@ load("//toolchains/engine:toolchain.bzl", "find_engine")
 load(":attributes.bzl", "attribute")
 load(":builder.bzl", "run_builder")
 load(":code.bzl", "linked_code")
-load(":functions.bzl", "function_patterns", "hunts_many_functions")
+load(":function_steps.bzl", "hunt_functions")
+load(":functions.bzl", "FUNCTION_ATTRIBUTES", "function_patterns", "hunts_many_functions")
 load(":hunt_steps.bzl", "explore", "hunt_file", "input_bytes", "link", "replay", "replay_target", "suppressions")
 load(":hunt_test.bzl", "HUNT_ATTRIBUTES", "check_hunt_attributes", "declare_report", "hunt_providers", "hunt_test_rule")
-load(":osprey.bzl", "OSPREY_ATTRIBUTES", "osprey_program")
+load(":osprey.bzl", "OSPREY_ATTRIBUTES", "old_osprey_program", "osprey_program")
 load(":setting.bzl", "run_setting")
 
 _DEFAULT_BATCHES = 4
 
 OSPREY_HUNT_TEST = struct(
     doc = "Hunts in an Osprey program, from `main` or from a function, and fails on a reproduced finding.",
-    attributes = OSPREY_ATTRIBUTES | {
-        "fn": attribute("string", "Hunts this function, with arguments built from its type. With a `*`, hunts each that matches."),
-        "fns": attribute("string_list", "More names or patterns, as for `fn`."),
-        "skip_fns": attribute("string_list", "Leaves out the functions that these names or patterns match."),
-        "all_fns": attribute("bool", "Hunts every function."),
+    attributes = OSPREY_ATTRIBUTES | FUNCTION_ATTRIBUTES | {
+        "same_as": attribute("label_list", "The old version, as sources or `osprey_library` targets. Any function that differs from it is a finding.", allow_files = True),
         "arith": attribute("bool", "Makes an overflow or a zero divisor a finding even where the program handles it."),
         "collection_size": attribute("int", "The most elements in a list or map argument.", default = 4),
         "depth": attribute("int", "The deepest nesting of an argument of a recursive type.", default = 3),
@@ -29,15 +27,8 @@ OSPREY_HUNT_TEST = struct(
     } | HUNT_ATTRIBUTES,
 )
 
-def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
-    """Declares the actions from lowering to the report, for the whole hunt or for one batch."""
-    name = "batch{}".format(batch["Index"]) if batch else None
-    if batch:
-        lowered = [hunt_file(ctx, name + ".lowered", folder = True)]
-    else:
-        lowered = [hunt_file(ctx, "program." + ending) for ending in ["symbolic.ll", "replay.ll", "side.json"]]
-    stem = lowered[0].path.removesuffix(".symbolic.ll")
-    options = {
+def _lowering(ctx, engine):
+    return {
         "AnyExterns": ctx.attr.any_externs,
         "Arith": ctx.attr.arith,
         "CollectionSize": ctx.attr.collection_size,
@@ -51,10 +42,32 @@ def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
         "Schedules": ctx.attr.schedules,
         "Switches": ctx.attr.switches,
     }
+
+def _compare(ctx, engine, program):
+    old, setting = old_osprey_program(ctx), run_setting(ctx)
+    versions = [linked_code(it, archives = False) for it in [program.c, old.c if old.c.bitcode else program.c]]
+    modules = [{"Module": {"Code": code.request, "InputBytes": input_bytes(ctx), "Setting": setting.request}} for code in versions]
+    request = {
+        "New": modules[0],
+        "Old": modules[1],
+        "OldSource": old.source | {"Library": True},
+        "Options": _lowering(ctx, engine) | {"Fn": ""},
+        "Source": program.source | {"Library": True},
+    }
+    return hunt_functions(ctx, engine, versions, setting, {"Osprey": request}, depset(transitive = [program.sources, old.sources]), runtime = "osprey")
+
+def _hunt_part(ctx, engine, program, folder, outputs, batch = None):
+    """Declares the actions from lowering to the report, for the whole hunt or for one batch."""
+    name = "batch{}".format(batch["Index"]) if batch else None
+    if batch:
+        lowered = [hunt_file(ctx, name + ".lowered", folder = True)]
+    else:
+        lowered = [hunt_file(ctx, "program." + ending) for ending in ["symbolic.ll", "replay.ll", "side.json"]]
+    stem = lowered[0].path.removesuffix(".symbolic.ll")
     run_builder(
         ctx,
         "lower",
-        {"Source": program.source | {"Library": bool(batch or ctx.attr.fn)}, "Options": options, "Batch": batch, "Patterns": function_patterns(ctx), "Out": stem},
+        {"Source": program.source | {"Library": bool(batch or ctx.attr.fn)}, "Options": _lowering(ctx, engine), "Batch": batch, "Patterns": function_patterns(ctx), "Out": stem},
         mnemonic = "OspreyLower",
         message = "Lowering %{label}",
         inputs = program.sources,
@@ -106,7 +119,10 @@ def _osprey_hunt_test_impl(ctx):
         fail("give either fn or all_fns")
     if ctx.attr.switches < 0 or ctx.attr.switches > 64:
         fail("switches must be from 0 to 64, not {}".format(ctx.attr.switches))
-    engine, program, report = find_engine(ctx), osprey_program(ctx), declare_report(ctx)
+    engine, program = find_engine(ctx), osprey_program(ctx)
+    if ctx.attr.same_as:
+        return _compare(ctx, engine, program)
+    report = declare_report(ctx)
     if hunts_many_functions(ctx):
         parts = _hunt_all_functions(ctx, engine, program, report)
     else:

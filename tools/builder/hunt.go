@@ -21,6 +21,7 @@ type linkStep struct {
 	LinkFlags []string // the user's, for an Osprey program
 	Lowered   string
 	Target    string // the folder of a C target, which decides the inputs
+	Functions string // the folder of functionsStep, which decides them too
 }
 
 func (s *linkStep) run(ctx context.Context, env environment) error {
@@ -32,6 +33,16 @@ func (s *linkStep) run(ctx context.Context, env environment) error {
 		}
 		link := target.LinkOptions()
 		link.AllowUndefined, link.Out, link.LongOut = s.AllowUndefined, s.Out, s.LongOut
+		s.LinkOptions = link
+	}
+	if s.Functions != "" {
+		built, err := openFunctions(s.Functions)
+		if err != nil {
+			return err
+		}
+		link := built.whole.LinkOptions()
+		// What one function lacks must not stop the others.
+		link.Engine, link.AllowUndefined, link.Out = s.Engine, true, s.Out
 		s.LinkOptions = link
 	}
 	if s.Lowered == "" {
@@ -73,6 +84,7 @@ type huntStep struct {
 	BackstopSeconds int
 	SeedFiles       []string `json:"Seeds"` // .ktest files
 	Fuzzing         *fuzzing // for a C target
+	Entries         string   // from functionsStep
 }
 
 func (s *huntStep) run(ctx context.Context, env environment) error {
@@ -83,6 +95,9 @@ func (s *huntStep) run(ctx context.Context, env environment) error {
 			return err
 		}
 		s.Seeds = append(s.Seeds, seed)
+	}
+	if s.Entries != "" {
+		return s.huntEntries(ctx, env)
 	}
 	if s.Fuzzing != nil {
 		return s.Fuzzing.hunt(ctx, env, s.HuntOptions)

@@ -40,6 +40,7 @@ var steps = map[string]step{
 	"lower":         &lowerStep{},
 	"compile":       &compileStep{},
 	"import":        &importStep{},
+	"functions":     &functionsStep{},
 	"fuzzer":        &fuzzerStep{},
 	"merge":         &mergeStep{},
 	"link":          &linkStep{},

@@ -14,6 +14,7 @@ import (
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/replay"
 	"rules_hunt/tools/internal/report"
+	"rules_hunt/tools/internal/same"
 )
 
 // replayStep is a <name>.replay target. It runs one finding natively, with its output shown.
@@ -46,6 +47,12 @@ func (s *replayStep) run(ctx context.Context, env environment) error {
 	replayer := program.Replayer(env.tools)
 	defer replayer.Close()
 	fmt.Fprintf(os.Stderr, "Replaying %s\n", report.Plain(chosen.Key()))
+	if replayer.Old != nil {
+		if differs, err := same.Show(ctx, replayer, chosen.Class, witness, os.Stdout); err != nil || !differs {
+			return err
+		}
+		return errReported
+	}
 	outcome, err := replayer.Run(ctx, chosen.Class, replay.Options{Witness: witness, Stdout: os.Stdout, Stderr: os.Stderr})
 	if err != nil {
 		return err

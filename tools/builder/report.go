@@ -25,12 +25,17 @@ const (
 
 // program says how to build the hunted program natively.
 type program struct {
-	Target string          // the folder of a C target
-	Osprey pipeline.Module // or else an Osprey program, but for its lowered module
+	Target    string          // the folder of a C target
+	Functions string          // or that of functionsStep
+	Osprey    pipeline.Module // or else an Osprey program, but for its lowered module
 }
 
 // open takes an Osprey program's modules from the files that lowerStep wrote under the stem.
 func (p program) open(stem string) (pipeline.Program, error) {
+	if p.Functions != "" {
+		built, err := openFunctions(p.Functions)
+		return built.whole, err
+	}
 	if p.Target != "" {
 		return fuzz.Load(p.Target)
 	}
@@ -57,9 +62,12 @@ type reportStep struct {
 func (s *reportStep) run(ctx context.Context, env environment) error {
 	var result *report.Report
 	var err error
-	if s.Batched {
+	switch {
+	case s.Program.Functions != "":
+		result, err = s.reportFunctions(ctx, env)
+	case s.Batched:
 		result, err = s.reportBatch(ctx, env)
-	} else {
+	default:
 		result, err = s.reportOne(ctx, env, s.Lowered, s.Runs)
 	}
 	if err != nil {

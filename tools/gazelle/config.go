@@ -20,6 +20,7 @@ import (
 // settings is what the directives say for one folder and those below it.
 type settings struct {
 	osprey, cHunts       bool
+	libraryHunts         bool
 	hunts                string // which Osprey targets get a hunt: all, programs or off
 	dialect              string
 	inputBytes, maxSteps int // -1 leaves the rule's default
@@ -37,6 +38,7 @@ type projectFiles struct {
 var directives = map[string]func(s *settings, value string) error{
 	"osprey":           func(s *settings, v string) error { return setSwitch(&s.osprey, v) },
 	"cc_hunt":          func(s *settings, v string) error { return setSwitch(&s.cHunts, v) },
+	"cc_library_hunt":  func(s *settings, v string) error { return setSwitch(&s.libraryHunts, v) },
 	"osprey_hunt":      func(s *settings, v string) error { return setChoice(&s.hunts, v, "all", "programs", "off") },
 	"osprey_dialect":   func(s *settings, v string) error { return setChoice(&s.dialect, v, "auto", "0.16", "current") },
 	"hunt_input_bytes": func(s *settings, v string) error { return setCount(&s.inputBytes, v) },

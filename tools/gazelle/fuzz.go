@@ -80,8 +80,8 @@ func (p *pkg) addCHunt(file string) {
 func (p *pkg) updateCHunt(old *rule.Rule) {
 	had := old.AttrStrings("srcs")
 	srcs, deps := p.surviving(slices.Clone(had)), old.AttrStrings("deps")
-	hasCode := slices.ContainsFunc(srcs, func(src string) bool { return isLabel(src) || !strings.HasPrefix(path.Ext(src), ".h") })
-	if len(had) > 0 && !hasCode {
+	isCode := slices.ContainsFunc(srcs, func(src string) bool { return isLabel(src) || !strings.HasPrefix(path.Ext(src), ".h") })
+	if len(had) > 0 && !isCode {
 		p.remove(kindCHunt, old.Name())
 		return
 	}

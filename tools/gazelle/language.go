@@ -1,6 +1,6 @@
 // Package gazelle is a Gazelle extension that writes and updates the rules of rules_hunt:
 // osprey_library, osprey_binary, osprey_test and osprey_hunt_test from Osprey sources and their
-// imports, and a cc_hunt_test beside each C fuzz target. See docs/gazelle.md.
+// imports, and a cc_hunt_test beside each C fuzz target and, if asked, each cc_library. See docs/gazelle.md.
 //
 // It starts from the rules that a BUILD file already has: their names, their grouping of sources
 // and their other attributes stay, and only sources that no rule holds get new ones.
@@ -65,6 +65,9 @@ func (e *extension) GenerateRules(args language.GenerateArgs) language.GenerateR
 	}
 	if p.settings.cHunts {
 		p.generateCHunts()
+	}
+	if p.settings.libraryHunts {
+		p.generateLibraryHunts()
 	}
 	return p.result
 }

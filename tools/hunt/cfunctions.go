@@ -68,7 +68,7 @@ func huntCFunctions(h *hunt) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !h.allFns && len(h.fns.Only) == 0 {
+	if suite.WholeLibrary = h.allFns; suite.Start() != nil {
 		h.fns.Only = suite.Start()
 	}
 	h.allFns = len(h.fns.Only) == 0

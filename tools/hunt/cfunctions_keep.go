@@ -102,7 +102,7 @@ func importFunction(i *importFlags, s *shape, operands []string, flags *pflag.Fl
 	}
 	base, _, _ := strings.Cut(chosen[0].Name, "(")
 	name := cmp.Or(i.harness, strings.Trim(regexp.MustCompile(`\W+`).ReplaceAllString(base, "_"), "_")+"_driver") + ".c"
-	files, err := suite.Harness(chosen[0].Name, name)
+	files, err := suite.Standalone(chosen[0].Name, name)
 	if err != nil {
 		return err
 	}

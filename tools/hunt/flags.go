@@ -121,10 +121,9 @@ func (s *shape) check() error {
 // lowering is the shape as the Osprey compiler takes it.
 func (s *shape) lowering(mode osprey.Mode) osprey.Options {
 	return osprey.Options{
-		Mode: mode, OmitMain: true, Compared: len(s.sameAs) > 0, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
+		Mode: mode, OmitMain: true, Arith: s.arith, CollectionSize: s.collectionSize, Depth: s.depth,
 		Schedules: s.schedules, Switches: s.switchBound(), AnyExterns: s.anyExterns,
 		Requests: s.requests, MayOutgrow: !s.lengthGiven,
-		OnlySeeds:    len(s.sameAs) > 0, // two versions share a text only by its bytes
 		FloatSamples: !pipeline.Engine(s.engine).Traits().SolvesAllValues,
 	}
 }

@@ -118,15 +118,16 @@ func (w *workspace) ospreyComparison(p *program, s *shape, operands []string) ([
 	if err != nil {
 		return nil, nil, err
 	}
-	versions := same.Osprey{Old: old.Program, New: latest.Program, Options: s.lowering(osprey.Symbolic)}
+	version := func(p *ospreyProgram) same.OspreyVersion {
+		return same.OspreyVersion{Program: p.Program, Module: pipeline.Module{Code: p.dependencies, Setting: p.setting, InputBytes: s.inputBytes}}
+	}
+	versions := &same.Osprey{Old: version(old), New: version(latest), Options: s.lowering(osprey.Symbolic)}
 	return versions.Functions(), func(names []string) (pipeline.Program, []pipeline.Program, error) {
-		var lowered [2]same.Lowered
-		for i, version := range []*ospreyProgram{old, latest} {
-			if lowered[i].Whole, lowered[i].Each, err = w.ospreyTargets(version, s, names...); err != nil {
-				return nil, nil, err
-			}
+		if err := versions.Build(w.ctx, w.tools, names, w.newPath("versions")); err != nil {
+			return nil, nil, err
 		}
-		return versions.Programs(w.ctx, w.tools, names, lowered[0], lowered[1])
+		whole, each := versions.Programs()
+		return whole, each, nil
 	}, nil
 }
 
@@ -141,15 +142,8 @@ func compareOsprey(h *hunt) (*report.Report, error) {
 
 // runBoth shows what each version does with a witness.
 func (r *nativeRun) runBoth(replayer *pipeline.Replayer, witness *ktest.Test) (int, error) {
-	ruling, err := same.Arbitrate(r.ctx, replayer, report.Class(r.class), witness)
-	if err != nil {
-		return 0, err
+	if differs, err := same.Show(r.ctx, replayer, report.Class(r.class), witness, os.Stdout); err != nil || !differs {
+		return exitClean, err
 	}
-	for _, event := range ruling.Events {
-		fmt.Printf("%s: %s\n", event.Subject, report.Plain(event.Value))
-	}
-	if fmt.Fprintln(os.Stderr, "hunt:", report.Plain(ruling.Detail)); ruling.Class != "" {
-		return exitFault, nil
-	}
-	return exitClean, nil
+	return exitFault, nil
 }

@@ -64,7 +64,36 @@ func (s *Suite) Build(ctx context.Context, tools toolchain.Toolchain, names []st
 			return err
 		}
 	}
+	if s.NativeObjects {
+		if err := s.compileNatively(ctx, tools); err != nil {
+			return err
+		}
+	}
 	return s.save()
+}
+
+// compileNatively gives each unit that has none the objects of a replay.
+func (s *Suite) compileNatively(ctx context.Context, tools toolchain.Toolchain) error {
+	all := [][]pipeline.Unit{s.Harness, s.Code.Units}
+	if s.Old != nil {
+		all = append(all, s.Old.Code.Units)
+	}
+	for _, units := range all {
+		for i, unit := range units {
+			if unit.Source == "" || unit.Objects != nil {
+				continue
+			}
+			units[i].Objects = map[pipeline.Build]string{}
+			for _, build := range []pipeline.Build{pipeline.ForAddress, pipeline.ForMemory} {
+				out := fmt.Sprintf("%s.%s.o", unit.Bitcode, build)
+				units[i].Objects[build] = out
+				if err := pipeline.CompileC(ctx, tools, pipeline.CompileOptions{Source: unit.Source, Dir: unit.Dir, Flags: unit.Flags, Build: build, Out: out}); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // harnessUnits gives the harness's share of each link.
@@ -86,7 +115,8 @@ func (s *Suite) compileHarness(ctx context.Context, tools toolchain.Toolchain) e
 	if !s.Engine.Traits().SolvesAllValues {
 		forEngine = append(forEngine, "-DHUNT_FN_FORK_SIZES")
 	}
-	for _, unit := range s.harnessUnits() {
+	s.Harness = s.harnessUnits()
+	for _, unit := range s.Harness {
 		err := pipeline.CompileC(ctx, tools, pipeline.CompileOptions{Source: unit.Source, Dir: unit.Dir, Flags: append(unit.Flags, forEngine...), Out: unit.Bitcode})
 		// The library has compiled, so this is no fault of the program's.
 		if refusal := (*pipeline.ProgramError)(nil); errors.As(err, &refusal) {

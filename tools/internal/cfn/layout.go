@@ -113,19 +113,7 @@ func (s *Suite) matchOld() {
 }
 
 func (s *Suite) findUnchanged(ctx context.Context, tools toolchain.Toolchain) error {
-	// Machine code cannot be read, so only the very same files are known to be unchanged.
-	machine := func(v *Version) (files []string) {
-		for _, unit := range v.Code.Units {
-			if unit.Machine != "" {
-				files = append(files, unit.Machine)
-			}
-		}
-		return files
-	}
-	if !slices.Equal(machine(s.Old), machine(&s.Version)) {
-		return nil
-	}
-	isUnchanged, err := same.Unchanged(ctx, tools, pipeline.Module{Code: s.Old.Code}.LinkOptions(), pipeline.Module{Code: s.Code}.LinkOptions())
+	isUnchanged, err := same.Unchanged(ctx, tools, pipeline.Module{Code: s.Old.Code}, pipeline.Module{Code: s.Code})
 	if err != nil {
 		return err
 	}

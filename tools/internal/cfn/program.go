@@ -34,7 +34,7 @@ var (
 func (s *Suite) program(v *Version, entry *plan.Entry) *Program {
 	p := &Program{Plan: entry, suite: s, version: v, wrap: []string{"main"}, Module: pipeline.Module{InputBytes: s.InputBytes, Code: v.Code, Setting: s.Setting}}
 	// The harness comes first, as the link takes an inline function only once it has seen a call of it.
-	p.Code.Units = slices.Concat(s.harnessUnits(), v.Code.Units)
+	p.Code.Units = slices.Concat(s.Harness, v.Code.Units)
 	if entry != nil {
 		p.Entry = harness.Symbol(entry.Call.Function)
 	}

@@ -117,8 +117,8 @@ func (s *Suite) headersOf(e *plan.Entry) (headers []string) {
 	})
 }
 
-// Harness gives the files of a harness that stands alone, by name. Its own has the name that is given.
-func (s *Suite) Harness(function, name string) (map[string][]byte, error) {
+// Standalone gives the files of a harness that stands alone, by name. Its own has the name that is given.
+func (s *Suite) Standalone(function, name string) (map[string][]byte, error) {
 	source := harness.Generate([]*plan.Entry{s.find(function).entry}, harness.Options{Main: "main"})
 	if at := slices.IndexFunc(source.Called, func(f *ctype.Function) bool { return f.Static || f.Inline }); at >= 0 {
 		return nil, fmt.Errorf("no other source can call %s, as it is static or inline; hunt it with --fn", source.Called[at].Name)

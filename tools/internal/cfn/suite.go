@@ -33,8 +33,12 @@ type Options struct {
 	Assume   []string // see plan.ParseStatement
 	Engine   pipeline.Engine
 	NoLeaks  bool
-	Setting  replay.Setting
-	Dir      string // a folder to fill
+	// WholeLibrary compares every function, even if there is a fuzz target or a main.
+	WholeLibrary bool
+	// NativeObjects builds now what a replay would otherwise compile from source.
+	NativeObjects bool
+	Setting       replay.Setting
+	Dir           string // a folder to fill
 }
 
 // Suite is a library's functions with their plans.
@@ -45,6 +49,7 @@ type Suite struct {
 	Unchanged []string
 	Unseen    map[string][]string // what a comparison of each does not look at
 	CXX       bool
+	Harness   []pipeline.Unit
 
 	library, old *plan.Library
 	functions    []*function
@@ -221,7 +226,7 @@ func (s *Suite) Functions() []selection.Function {
 // It is empty for a library.
 func (s *Suite) Start() []string {
 	for _, name := range []string{plan.FuzzTarget, "main"} {
-		if s.Old != nil && slices.ContainsFunc(s.functions, func(f *function) bool { return f.name == name && f.skip == "" }) {
+		if s.Old != nil && !s.WholeLibrary && !s.Patterns.Given() && slices.ContainsFunc(s.functions, func(f *function) bool { return f.name == name && f.skip == "" }) {
 			return []string{name}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -125,12 +126,20 @@ func except(results, others []string) string {
 	return text
 }
 
-func (c *comparison) Arbitrate(ctx context.Context, replayer *pipeline.Replayer, class report.Class, witness *ktest.Test) (pipeline.Ruling, error) {
-	return Arbitrate(ctx, replayer, class, witness)
+// Show runs a witness on both versions of a comparison's Replayer, and prints how they differ.
+func Show(ctx context.Context, replayer *pipeline.Replayer, class report.Class, witness *ktest.Test, out io.Writer) (differs bool, err error) {
+	ruling, err := new(comparison).Arbitrate(ctx, replayer, class, witness)
+	if err != nil {
+		return false, err
+	}
+	for _, event := range ruling.Events {
+		fmt.Fprintf(out, "%s: %s\n", event.Subject, report.Plain(event.Value))
+	}
+	_, err = fmt.Fprintln(out, report.Plain(ruling.Detail))
+	return ruling.Class != "", err
 }
 
-// Arbitrate runs a witness on both versions of a comparison's Replayer.
-func Arbitrate(ctx context.Context, replayer *pipeline.Replayer, class report.Class, witness *ktest.Test) (pipeline.Ruling, error) {
+func (*comparison) Arbitrate(ctx context.Context, replayer *pipeline.Replayer, class report.Class, witness *ktest.Test) (pipeline.Ruling, error) {
 	old, err := run(ctx, replayer.Old, class, witness)
 	if err != nil {
 		return pipeline.Ruling{}, err

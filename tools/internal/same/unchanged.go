@@ -15,12 +15,16 @@ import (
 type Test func(roots ...string) bool
 
 // Unchanged reads both versions' modules. Moved lines and new names of locals are no change. It uses llvm-link and opt.
-func Unchanged(ctx context.Context, tools toolchain.Toolchain, old, latest pipeline.LinkOptions) (Test, error) {
-	before, err := bare(ctx, tools, old.Inputs)
+func Unchanged(ctx context.Context, tools toolchain.Toolchain, old, latest pipeline.Module) (Test, error) {
+	// Machine code cannot be read, so only the very same files are known to be unchanged.
+	if !slices.Equal(machineCode(old.Code), machineCode(latest.Code)) {
+		return func(...string) bool { return false }, nil
+	}
+	before, err := bare(ctx, tools, old.LinkOptions().Inputs)
 	if err != nil {
 		return nil, err
 	}
-	after, err := bare(ctx, tools, latest.Inputs)
+	after, err := bare(ctx, tools, latest.LinkOptions().Inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -28,6 +32,15 @@ func Unchanged(ctx context.Context, tools toolchain.Toolchain, old, latest pipel
 		text := reached(after, roots)
 		return text != "" && text == reached(before, roots)
 	}, nil
+}
+
+func machineCode(code pipeline.Code) (files []string) {
+	for _, unit := range code.Units {
+		if unit.Machine != "" {
+			files = append(files, unit.Machine)
+		}
+	}
+	return append(files, code.LinkFlags...)
 }
 
 var (

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rules_hunt/tools/internal/cfn/ctype"
 	"rules_hunt/tools/internal/cfn/usage"
@@ -142,6 +143,9 @@ func (g *grouping) planAlone(s *slot) (*Value, error) {
 	switch {
 	case s.meaning == IsAny:
 		return &Value{Kind: Any, Type: s.typ}, nil
+	case g.function == nil && strings.HasPrefix(s.name, "_") && !strings.HasPrefix(s.name, "__") && s.meaning == "" && s.typ.Is(ctype.Integer, ctype.Enum):
+		g.say(s, "is private, and zero")
+		return &Value{Kind: Zero, Type: s.typ}, nil
 	case s.isOne:
 		g.say(s, "is 1")
 		return &Value{Kind: One, Type: s.typ}, nil

@@ -55,6 +55,8 @@ func (s *slot) mayBeBuffer() bool {
 		return false
 	case s.count != nil || s.declared.Fixed > 0 || s.declared.Single || s.meaning != "":
 		return false
+	case elem.Is(ctype.Pointer): // otherwise the function hands one pointer out through it
+		return s.use.Has(usage.Indexed) || s.declared.Array || s.isFlexible() || s.name == "argv" || elem.IsConst()
 	case elem.Is(ctype.Struct, ctype.Union):
 		return !elem.Bare().Opaque && (s.use.Has(usage.Indexed) || s.declared.Array || s.isFlexible())
 	}
@@ -168,6 +170,13 @@ func (g *grouping) pairParameters() {
 		}
 	}
 	g.boundLengths(sizeWords)
+	if buffer := g.find(func(s *slot) bool { return s.count != nil }); buffer != nil {
+		for _, s := range g.slots { // how much of the buffer an earlier call has had
+			if s.isSize() && earlierWords.in(s.name) && !g.isCount(s) {
+				s.within = buffer.count
+			}
+		}
+	}
 }
 
 func isPlace(name string) bool { return indexWords.in(name) || positionWords.in(name) }

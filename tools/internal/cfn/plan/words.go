@@ -15,6 +15,7 @@ var (
 	positionWords = vocabulary{"pos", "position", "offset", "off", "cursor"}
 	indexWords    = vocabulary{"i", "j", "k", "idx", "index", "head", "tail"}
 	tallyWords    = vocabulary{"count", "num", "sentinel"}
+	earlierWords  = vocabulary{"last", "prev", "previous", "old"}
 	endWords      = vocabulary{"end", "last", "limit", "stop"}
 	outputWords   = vocabulary{"out", "dest", "dst", "result"}
 	pathWords     = vocabulary{"path", "filename", "fname", "filepath", "pathname"}
