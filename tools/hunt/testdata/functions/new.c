@@ -21,6 +21,8 @@ int fails_differs(short n) { return 100 / n; }
 void exit_differs(int n) { if (n == 3) exit(1); }
 struct node *make_differs(int key) { struct node *n = calloc(1, sizeof *n); n->key = key == 12 ? 0 : key; return n; }
 
+void free_differs(int *p) { if (*p == 4) free(p); }
+
 long retyped(long n) { return n; }
 int added(void) { return 0; }
 int moved(int renamed) { return renamed ^ 5; }

@@ -22,5 +22,7 @@ int fails_differs(short n) { return n ? 100 / n : 0; }
 void exit_differs(int n) { if (n == 3) exit(2); }
 struct node *make_differs(int key) { struct node *n = calloc(1, sizeof *n); n->key = key; return n; }
 
+void free_differs(int *p) { (void)p; }
+
 int retyped(int n) { return n; }
 int removed(void) { return 0; }

@@ -15,7 +15,7 @@ import (
 type Declarations struct {
 	Functions []Function
 	Counted   []Counted
-	Headers   []string // and the source itself
+	Headers   []string // after the source itself
 }
 
 // Function is one declaration or definition of a function.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rules_hunt/tools/internal/cfn/ctype"
+	"rules_hunt/tools/internal/cfn/decl"
 	"rules_hunt/tools/internal/cfn/usage"
 )
 
@@ -15,6 +16,7 @@ import (
 type lifecycle struct {
 	record     *ctype.Type
 	creators   []*ctype.Function // they allocate one
+	lenders    []*ctype.Function // they hand out one that something else owns
 	inPlace    []*ctype.Function // they set up the caller's
 	destroyers []*ctype.Function
 	changers   []*ctype.Function
@@ -56,6 +58,8 @@ func (p *Planner) partIn(l *lifecycle, f *ctype.Function) *[]*ctype.Function {
 	case len(takes) == 0 && !f.Result.Is(ctype.Reference) && pointsAt(f.Result, l.record):
 		if p.Callable(f) && p.library.Code.Allocates(f.Symbol) {
 			return &l.creators
+		} else if p.Callable(f) {
+			return &l.lenders
 		}
 	case len(takes) == 0:
 		if at := outputOf(f, l.record); at >= 0 && p.Callable(f) && !p.uses(f)[at].Has(usage.Read) && (createWords.in(f.Name) || initWords.in(f.Name)) {
@@ -93,6 +97,12 @@ func (p *Planner) destroys(f *ctype.Function, param int) bool {
 	return p.uses(f)[param].Has(usage.Freed) || len(f.Params) == 1 && destroyWords.in(f.BaseName())
 }
 
+// isPrivate says whether the hunted function's header leaves a struct opaque, so that no caller can fill one in.
+func (s scope) isPrivate(l *lifecycle) bool {
+	isSource := slices.ContainsFunc(s.library.Declarations, func(d decl.Declarations) bool { return len(d.Headers) > 0 && d.Headers[0] == l.record.File })
+	return isSource && !l.byFields && slices.ContainsFunc(s.library.Declared(s.hunted), func(d decl.Function) bool { return !d.Defined && d.File != s.hunted.File })
+}
+
 // family keeps the functions that are named most like the hunted one, as deflateInit is like deflateParams.
 // It also gives the letters that they share.
 func (s scope) family(functions []*ctype.Function, verbs vocabulary) ([]*ctype.Function, string) {
@@ -110,7 +120,7 @@ func (s scope) family(functions []*ctype.Function, verbs vocabulary) ([]*ctype.F
 }
 
 // Limits on the functions that prepare an object, since their choices multiply.
-const mostMakers, mostSteps, mostSequences = 16, 8, 64
+const mostMakers, mostLenders, mostSteps, mostSequences = 16, 2, 8, 64
 
 // handle plans an object that one of the makers makes.
 func (s scope) handle(kind Kind, t *ctype.Type, makers []*ctype.Function) (*Value, error) {
@@ -136,6 +146,9 @@ func (s scope) handle(kind Kind, t *ctype.Type, makers []*ctype.Function) (*Valu
 		s.addSteps(h, made.changers, stem)
 	}
 	destroyers, _ := s.family(made.destroyers, destroyWords)
+	if slices.Contains(made.lenders, h.Makers[0].Function) {
+		h.Makers, destroyers = h.Makers[:min(len(h.Makers), mostLenders)], nil
+	}
 	for _, f := range destroyers { // one that frees the object itself suits only those that the library allocated
 		if h.Release == nil && (s.uses(f)[0].Has(usage.Freed) == (kind == Created) || kind == Created && len(destroyers) == 1) {
 			h.Release = f
@@ -215,7 +228,7 @@ func (s scope) addSteps(h *Handle, changers []*ctype.Function, stem string) {
 func (s scope) hasFamilies(h *Handle) bool {
 	made := s.lifecycleOf(s.making[len(s.making)-1])
 	all := made.creators
-	if slices.Contains(made.inPlace, h.Makers[0].Function) {
+	if !slices.Contains(all, h.Makers[0].Function) {
 		all = made.inPlace
 	}
 	kept, _ := s.family(all, slices.Concat(initWords, createWords))

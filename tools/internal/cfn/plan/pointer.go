@@ -133,8 +133,13 @@ func (s scope) pointerTo(target *ctype.Type, innerNull bool) (*Value, error) {
 	if target.Is(ctype.Struct) {
 		made = s.lifecycleOf(target.Bare())
 	}
-	if made != nil && made.isCreated() {
+	switch isPrivate := made != nil && !made.isBuilt() && s.isPrivate(made); {
+	case made != nil && made.isCreated(), isPrivate && len(made.creators) > 0:
 		return s.handle(Created, target, made.creators)
+	case isPrivate && len(made.lenders) > 0:
+		return s.handle(Created, target, made.lenders)
+	case isPrivate:
+		return nil, fmt.Errorf("%s is private to %s, and no function hands one out", target.Unqualified(), made.record.File)
 	}
 	elem, err := s.value(target, innerNull)
 	if err != nil && made != nil && len(made.creators) > 0 {

@@ -143,7 +143,7 @@ static void *hunt_maybe(void *pointer, uint64_t present) { return (void *)((uint
 // A block of exactly this size, from malloc or operator new.
 static void *hunt_exact(size_t size, void *allocate(size_t)) {
   void *block = hunt_keep(allocate(size));
-#if __has_feature(address_sanitizer)
+#if defined HUNT_FN_NATIVE && __has_feature(address_sanitizer)
   if (size == 0) __asan_poison_memory_region(block, 1); // or the program could touch one byte
 #endif
   return block;
