@@ -79,9 +79,10 @@ func (s *shape) defineKept(flags *pflag.FlagSet) {
 
 // importFunction serves import-fuzz --fn.
 func importFunction(i *importFlags, s *shape, operands []string, flags *pflag.FlagSet, out string) error {
-	s.build, s.inputBytes, s.engine, s.dialect = i.build, i.inputBytes, string(pipeline.Builtin), string(osprey.DialectAuto)
+	s.build, s.inputBytes, s.engine = i.build, i.inputBytes, string(pipeline.Builtin)
 	c, err := i.program(operands, flags)
-	if err = cmp.Or(err, s.check()); err != nil {
+	bounds := checkRanges(intRange{"collection-size", s.collectionSize, 1, maxCollectionSize}, intRange{"depth", s.depth, 1, maxDepth})
+	if err = cmp.Or(err, bounds); err != nil {
 		return err
 	} else if s.fns.One() == "" {
 		return usageError("import-fuzz takes one --fn, with a function's name")
