@@ -29,6 +29,7 @@ var workloadErrors = map[string][]string{
 	"json.c":       {"ptr:28"},
 	"machine.c":    {"div:17", "ptr:20"},
 	"sort.c":       nil,
+	"table.c":      nil,
 	"tokenizer.c":  {"ptr:10"},
 	"tree.c":       {"ptr:38"},
 	"unpack.c":     {"ptr:18"},

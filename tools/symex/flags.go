@@ -15,6 +15,7 @@ import (
 
 	"rules_hunt/tools/internal/engine/exec"
 	"rules_hunt/tools/internal/engine/search"
+	"rules_hunt/tools/internal/engine/solver"
 	"rules_hunt/tools/internal/ktest"
 	"rules_hunt/tools/internal/outcome"
 )
@@ -22,10 +23,11 @@ import (
 // A command is a parsed command line.
 type command struct {
 	exec.Options
-	module, outputDir string
-	maxTime           time.Duration
-	progress          bool
-	cpuProfile        string
+	module, outputDir     string
+	maxTime               time.Duration
+	progress              bool
+	cpuProfile, queryFile string
+	disassemble           bool
 }
 
 const usage = `Usage: symex [flags] MODULE [ARG...]
@@ -76,6 +78,9 @@ func parse(arguments []string, help io.Writer) (*command, error) {
 		c.Solver.Log = log.New(os.Stderr, "search: ", 0)
 		return nil
 	})
+	without := flags.StringSlice("solver-without", nil, "stages of the solver to leave out: "+strings.Join(solver.StageNames(), ", "))
+	flags.StringVar(&c.queryFile, "save-queries", "", "write each question that needed a search to this file, as a line of JSON")
+	flags.BoolVar(&c.disassemble, "disassemble", false, "print the engine's code for each function, and run nothing")
 	flags.StringVar(&c.cpuProfile, "cpu-profile", "", "write a pprof profile of the engine to this file")
 	for _, always := range []string{"named-seed-matching", "allow-seed-extension", "allow-seed-truncation", "ubsan-runtime"} {
 		flags.Bool(always, true, "")
@@ -93,12 +98,13 @@ func parse(arguments []string, help io.Writer) (*command, error) {
 	if c.Workers < 1 || c.MaxDepth < 0 || c.MaxFrames < 0 || c.MaxTestsPerError < 0 {
 		return nil, errors.New("--workers must be at least 1, and no limit may be negative")
 	}
-	var errs [5]error
+	var errs [6]error
 	c.Strategy, errs[0] = search.Parse(*searchers)
 	c.Merge, errs[1] = parseSwitch(*merge)
 	c.Shard, c.Shards, errs[2] = parseShard(*shard)
 	c.maxTime, errs[3] = parseTime(*maxTime)
 	c.Seeds, errs[4] = readSeeds(*seedFiles, *seedDirs)
+	c.Solver.Without, errs[5] = solver.ParseStages(*without...)
 	return c, errors.Join(errs[:]...)
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/signal"
 	"runtime"
@@ -71,6 +72,17 @@ func (c *command) explore(tools toolchain.Toolchain, stdout, stderr io.Writer) e
 	program, err := load.Open(tools.LibLLVM(), c.module)
 	if err != nil {
 		return err
+	}
+	if c.disassemble {
+		return program.Disassemble(stdout)
+	}
+	if c.queryFile != "" {
+		file, err := os.Create(c.queryFile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		c.Solver.Queries = log.New(file, "", 0)
 	}
 	c.Solver.Z3Library = tools.Z3
 	engine, err := exec.New(program, c.Options)

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ var (
 		"hunt_report_leaks", "malloc_usable_size", "__cpu_indicator_init", "__cpu_model", "__cpu_features2",
 		"hunt_new_exception", "hunt_delete_exception", "hunt_clause", "hunt_unwind", "hunt_report_exception",
 	}
+	// sanitizerCall matches the sanitizers' interface. A source calls it only because of how a hunt compiles it.
+	sanitizerCall = regexp.MustCompile(`^__(asan|msan|lsan|sanitizer)_`)
 	// unwinders are named by functions with landing pads, and no engine calls them.
 	unwinders = []string{"__gxx_personality_v0", "__gcc_personality_v0"}
 )
@@ -118,7 +121,7 @@ func adaptToEngine(module *irtext.Module, opts LinkOptions) {
 		case slices.Contains(opts.Foreign, name):
 			stopAt(module, symbol)
 		case symbol.Weak || opts.Engine.provides(name):
-		case opts.AllowUndefined || slices.Contains(builtinOnly, name) || slices.Contains(unwinders, name):
+		case opts.AllowUndefined || slices.Contains(builtinOnly, name) || slices.Contains(unwinders, name) || sanitizerCall.MatchString(name):
 			stopAt(module, symbol)
 		}
 	}

@@ -57,7 +57,7 @@ func (b *Block) handler(next int32) *Instr {
 		at, op = at-1, Check
 	}
 	fail := &b.Code[at]
-	if fail.Op != op || !fail.Extra.Fault.Sanitizer {
+	if fail.Op != op || !fail.Extra.Fault.Sanitizer || op == Check && !fail.alwaysFails() {
 		return nil
 	}
 	if slices.ContainsFunc(b.Code[1:at], func(in Instr) bool { return !in.Op.Pure() || in.writes(fail.C.Reg) }) {
@@ -65,6 +65,9 @@ func (b *Block) handler(next int32) *Instr {
 	}
 	return fail
 }
+
+// alwaysFails tells the Check that stands for a handler's call from one that a branch has become.
+func (in *Instr) alwaysFails() bool { return in.Cmp == Ne && in.A == Literal(0) && in.B == Literal(0) }
 
 // joinBlocks appends a block to the only block that jumps to it.
 func (d *Draft) joinBlocks() {

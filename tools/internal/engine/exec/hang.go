@@ -40,7 +40,7 @@ func (l *lane) takeSnapshot() {
 
 func (l *lane) repeats(old *state) bool {
 	s := l.state
-	if s.inputs != old.inputs || s.atExit != old.atExit || s.frame.depth != old.frame.depth {
+	if s.inputs != old.inputs || s.atExit != old.atExit || s.cycles != old.cycles || s.frame.depth != old.frame.depth {
 		return false
 	}
 	for a, b := s.frame, old.frame; a != b; a, b = a.parent, b.parent {

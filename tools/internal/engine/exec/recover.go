@@ -32,8 +32,16 @@ func (l *lane) stackAt(at int32) []site {
 // hasSurvived says whether the path has gone past an error at a site of the current function, under the same calls.
 func (l *lane) hasSurvived(at int32) bool {
 	here := site{l.state.frame.body.Function, at}
+	var stack expr.Hash
 	for known := l.state.survived; known != nil; known = known.rest {
-		if known.head.at == here && known.head.stack == hashStack(l.stackAt(at)) {
+		if known.head.at != here {
+			continue
+		}
+		if stack == (expr.Hash{}) {
+			l.Charge(forkSteps)
+			stack = hashStack(l.stackAt(at))
+		}
+		if known.head.stack == stack {
 			return true
 		}
 	}

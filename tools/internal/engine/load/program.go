@@ -8,6 +8,7 @@ package load
 import (
 	"encoding/binary"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -161,6 +162,19 @@ func (p *Program) Body(f *code.Function) *code.Body {
 		f.Body.Store(body)
 	}
 	return body
+}
+
+// Disassemble writes the code of each defined function.
+func (p *Program) Disassemble(out io.Writer) error {
+	for _, f := range p.Functions {
+		if !f.Defined {
+			continue
+		}
+		if _, err := fmt.Fprintf(out, "%s:\n%v\n", f.Name, p.Body(f)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *Program) readGlobals() error {

@@ -43,6 +43,9 @@ func (b *blaster) build(at int32) sat.Word {
 		slot := pr.slot[at]
 		return b.flag(b.member(b.word(pr.Inputs[slot]), truth.And(pr.domains[slot]), truth.Not().And(pr.domains[slot]), 0, 8))
 	}
+	if n.Op() == expr.OpEq {
+		return b.flag(b.equal(n.A, n.B))
+	}
 	x := b.word(n.A)
 	switch n.Op() {
 	case expr.OpExtract:
@@ -109,8 +112,6 @@ func (b *blaster) binary(op expr.Op, x, y sat.Word) sat.Word {
 
 func (b *blaster) predicate(op expr.Op, x, y sat.Word) sat.Lit {
 	switch op {
-	case expr.OpEq:
-		return b.Equal(x, y)
 	case expr.OpUlt, expr.OpSlt:
 		return b.Less(x, y, op == expr.OpSlt)
 	case expr.OpUAddOverflow:

@@ -34,18 +34,23 @@ func (pr *problem) implied(at int32, facts []expr.Facts) expr.Facts {
 // propagate tightens facts and domains up and down the problem, and returns
 // false if they contradict each other.
 func (pr *problem) propagate() bool {
-	pr.pending, pr.changed = resized(pr.pending, len(pr.Nodes)), resized(pr.changed, len(pr.Nodes))
-	clear(pr.pending)
-	clear(pr.changed)
-	for i := range pr.Nodes {
-		pr.facts[i] = pr.implied(int32(i), pr.facts)
-	}
+	pr.propagateForward()
 	for _, root := range pr.roots {
 		if !pr.tighten(root, expr.True.Facts()) {
 			return false
 		}
 	}
 	return pr.settle()
+}
+
+// propagateForward gives each node the facts that follow from the domains.
+func (pr *problem) propagateForward() {
+	pr.pending, pr.changed = resized(pr.pending, len(pr.Nodes)), resized(pr.changed, len(pr.Nodes))
+	clear(pr.pending)
+	clear(pr.changed)
+	for i := range pr.Nodes {
+		pr.facts[i] = pr.implied(int32(i), pr.facts)
+	}
 }
 
 // assume adds facts to a propagated problem, and returns false if they contradict it.

@@ -22,14 +22,15 @@ const (
 // it adds what the solution got wrong, and goes on with all that it has learnt.
 type blaster struct {
 	sat.Circuit
-	pr       *problem
-	words    []sat.Word   // by node, once built
-	given    []expr.Facts // by node: what follows from the domains alone
-	standIns []standIn
-	related  int    // how many of them relate has seen
-	sketchy  bool   // costly nodes still get stand-ins
-	limit    uint64 // in ticks
-	round    int
+	pr          *problem
+	words       []sat.Word           // by node, once built
+	given       []expr.Facts         // by node: what follows from the domains alone
+	comparisons map[[2]int32]sat.Lit // by pair of nodes: that they are equal
+	standIns    []standIn
+	related     int    // how many of them relate has seen
+	sketchy     bool   // costly nodes still get stand-ins
+	limit       uint64 // in ticks
+	round       int
 }
 
 type standIn struct {
@@ -43,6 +44,9 @@ func (b *blaster) start(pr *problem, limit uint64) {
 	b.pr, b.limit, b.standIns, b.related, b.sketchy = pr, limit/tickSteps, b.standIns[:0], 0, true
 	b.words, b.given = resized(b.words, len(pr.Nodes)), resized(b.given, len(pr.Nodes))
 	clear(b.words)
+	if clear(b.comparisons); b.comparisons == nil {
+		b.comparisons = map[[2]int32]sat.Lit{}
+	}
 	for i := range pr.Nodes {
 		b.given[i] = pr.implied(int32(i), b.given)
 	}
@@ -124,7 +128,7 @@ func (b *blaster) relate(s, t standIn) {
 	if m.Op() != n.Op() || m.Op() == expr.OpRead || m.B != n.B {
 		return
 	}
-	equal := b.Equal(b.word(m.A), b.word(n.A))
+	equal := b.equal(m.A, n.A)
 	for i, l := range s.bits {
 		if other := t.bits[i]; b.Matters(l) && b.Matters(other) {
 			b.Require(b.And(equal, b.Xor(l, other)).Not())

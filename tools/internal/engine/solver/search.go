@@ -22,7 +22,8 @@ const (
 type rung uint8
 
 const (
-	byCache rung = iota
+	byListing rung = iota
+	byCache
 	byEditing
 	byPropagation
 	byOrdering
@@ -34,7 +35,7 @@ const (
 	byZ3
 )
 
-var rungNames = [...]string{"cache", "edit", "ranges", "order", "enumerate", "cases", "bisect", "blast", "sweep", "z3"}
+var rungNames = [...]string{"list", "cache", "edit", "ranges", "order", "enumerate", "cases", "bisect", "blast", "sweep", "z3"}
 
 // answer is the outcome of a search that does not depend on the path's model.
 type answer struct {
@@ -65,6 +66,9 @@ func (s *Solver) search(d *draft) Result {
 	}
 	pr := &s.problem
 	pr.gather(d.Path, s.touched)
+	if s.shared.queries != nil {
+		s.save(pr)
+	}
 	a := s.decide(pr)
 	s.searched = a.steps + searchSteps/8*uint64(len(pr.Nodes))
 	a.steps += searchSteps * uint64(len(pr.Nodes))
@@ -112,7 +116,7 @@ func (s *Solver) decide(pr *problem) answer {
 }
 
 func (s *Solver) remember(key expr.Hash, a answer) {
-	if !s.shared.interrupted.Load() {
+	if s.uses(byCache) && !s.shared.interrupted.Load() {
 		a.key, a.rung = key, byCache
 		s.shared.answers.store(&a)
 	}
@@ -125,26 +129,39 @@ func (s *Solver) tryCheaply(pr *problem) (a answer, done bool) {
 		moves = floatMoves
 	}
 	switch pr.assumeLittle(); {
-	case s.editor.repair(pr, quickMoves):
+	case s.uses(byEditing) && s.editor.repair(pr, quickMoves):
 		return answer{result: Sat, rung: byEditing}, true
-	case !pr.propagate():
+	case !s.narrow(pr):
 		return answer{result: Unsat, rung: byPropagation}, true
-	case s.orderer.contradicts(pr):
+	case s.uses(byOrdering) && s.orderer.contradicts(pr):
 		return answer{result: Unsat, rung: byOrdering}, true
-	case pr.canEnumerate(smallDomain):
-	case s.editor.repair(pr, moves):
+	case s.enumerates(pr):
+	case s.uses(byEditing) && s.editor.repair(pr, moves):
 		return answer{result: Sat, rung: byEditing, steps: s.editor.steps}, true
 	}
 	return answer{}, false
+}
+
+// narrow gives each node its facts, which the later methods need even where ranges may decide nothing.
+func (s *Solver) narrow(pr *problem) (possible bool) {
+	if s.uses(byPropagation) {
+		return pr.propagate()
+	}
+	pr.propagateForward()
+	return true
+}
+
+func (s *Solver) enumerates(pr *problem) bool {
+	return s.uses(byEnumeration) && pr.canEnumerate(smallDomain)
 }
 
 // solve runs the methods that do not depend on the model, the cheapest first.
 func (s *Solver) solve(pr *problem) answer {
 	spent := patientMoves * 4 * uint64(len(pr.Nodes)) // for the edits that failed
 	switch {
-	case pr.canEnumerate(smallDomain):
+	case s.enumerates(pr):
 		return pr.enumerate()
-	case s.refuteByCases(pr, 0, &spent):
+	case s.uses(byCases) && s.refuteByCases(pr, 0, &spent):
 		return answer{result: Unsat, rung: byCases, steps: spent}
 	}
 	a := answer{result: Unknown, rung: byCases}
@@ -154,10 +171,10 @@ func (s *Solver) solve(pr *problem) answer {
 			spent += a.steps
 		}
 	}
-	try(pr.nonlinear && !pr.floats, func() answer { return s.bisector.solve(pr, min(briefBisection, s.limit/8)) })
+	try(s.uses(byBisection) && pr.nonlinear && !pr.floats, func() answer { return s.bisector.solve(pr, min(briefBisection, s.limit/8)) })
 	try(true, func() answer { return s.blastAndSweep(pr) })
-	try(pr.nonlinear || pr.floats, func() answer { return s.bisector.solve(pr, min(longBisection, s.limit/4)) })
-	try(spent < s.limit, func() answer {
+	try(s.uses(byBisection) && (pr.nonlinear || pr.floats), func() answer { return s.bisector.solve(pr, min(longBisection, s.limit/4)) })
+	try(s.uses(byZ3) && spent < s.limit, func() answer {
 		if setup, fits := z3Setup(pr); fits && setup < s.limit-spent {
 			return s.askZ3(pr, s.limit-spent-setup)
 		}
@@ -170,9 +187,15 @@ func (s *Solver) solve(pr *problem) answer {
 // blastAndSweep gives the two methods turns of growing length, since nothing tells beforehand which
 // will do. The sweep gets a small share, but for its last layer, which is sure to give an answer.
 func (s *Solver) blastAndSweep(pr *problem) answer {
-	stop, blasting := &s.shared.interrupted, !pr.floats
+	stop, blasting := &s.shared.interrupted, s.uses(byBlasting) && !pr.floats
 	if blasting {
 		s.blaster.start(pr, min(s.limit, s.shared.queryLimit/blastingShare))
+	}
+	if !s.uses(bySweeping) {
+		if blasting {
+			return s.blaster.advance(s.limit, stop)
+		}
+		return answer{result: Unknown, rung: byBlasting}
 	}
 	var blasted answer
 	for turn := uint64(firstTurn); ; turn *= 2 {

@@ -49,15 +49,19 @@ type Config struct {
 	QueryLimit uint64 // the most steps for one question; 0 means DefaultQueryLimit
 	// Log, if set, gets a line for each search. It shows times and cache hits, so it varies between runs.
 	Log *log.Logger
+	// Queries, if set, gets each search as a Query in JSON.
+	Queries *log.Logger
+	Without Stages
 }
 
 // Shared is what the solvers of one run have in common. It is safe for concurrent use.
 type Shared struct {
-	queryLimit  uint64
-	log         *log.Logger
-	z3          *z3.Library
-	answers     answerCache
-	interrupted atomic.Bool
+	queryLimit   uint64
+	log, queries *log.Logger
+	without      Stages
+	z3           *z3.Library
+	answers      answerCache
+	interrupted  atomic.Bool
 }
 
 // NewShared returns the shared part of a run's solvers.
@@ -65,7 +69,7 @@ func NewShared(config Config) *Shared {
 	if config.QueryLimit == 0 {
 		config.QueryLimit = DefaultQueryLimit
 	}
-	return &Shared{queryLimit: config.QueryLimit, log: config.Log, z3: z3.New(config.Z3Library)}
+	return &Shared{queryLimit: config.QueryLimit, log: config.Log, queries: config.Queries, without: config.Without, z3: z3.New(config.Z3Library)}
 }
 
 // Interrupt makes every long search, now and later, end at once with Unknown.

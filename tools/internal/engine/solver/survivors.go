@@ -28,7 +28,7 @@ type survivors struct {
 // searches on the path so far have cost about as much as that does.
 func (s *Solver) tabulate(p *Path, credit uint64) *survivors {
 	pr := &s.problem
-	if len(pr.Inputs) > maxTabulated {
+	if len(pr.Inputs) > maxTabulated || !s.uses(byListing) {
 		return nil
 	}
 	t := &survivors{rows: []uint64{0}, worth: tabulateRatio * credit}
