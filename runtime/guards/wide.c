@@ -4,6 +4,7 @@
 
 #include "../libc/model.h"
 #include "guards.h"
+#include "printed.h"
 
 static void check_wide(const wchar_t *text) { (void)wcslen(text); }
 
@@ -92,42 +93,14 @@ GUARD wchar_t *fgetws(wchar_t *line, int size, FILE *file) {
   return result != NULL ? check_wide(line), result : NULL;
 }
 
-// Reads each string that the format prints. It gives up at a numbered argument.
-static void check_printed(const wchar_t *at, va_list given) {
-  va_list arguments;
-  va_copy(arguments, given);
-  for (check_wide(at); (at = wcschr(at, '%')) != NULL; at += *at != 0) {
-    size_t most = SIZE_MAX;
-    for (at++; *at != 0 && wcschr(L"-+ #0123456789'.*hlLqjzt", *at) != NULL; at++) {
-      if (*at == '*') {
-        int count = va_arg(arguments, int);
-        most = at[-1] == '.' ? (size_t)count : most;
-      } else if (*at == '.') {
-        most = wcstoul(at + 1, NULL, 10);
-      }
-    }
-    if (*at == '$' || *at == 0) {
-      break;
-    } else if (wcschr(L"fFeEgGaA", *at) != NULL) {
-      at[-1] == 'L' ? (void)va_arg(arguments, long double) : (void)va_arg(arguments, double);
-    } else if (*at != '%' && *at != 'm') {
-      const void *text = va_arg(arguments, const void *);
-      if (text != NULL && (*at == 's' || *at == 'S')) {
-        (void)(*at == 'S' || at[-1] == 'l' ? wcsnlen(text, most) : strnlen(text, most));
-      }
-    }
-  }
-  va_end(arguments);
-}
-
 GUARD int vfwprintf(FILE *file, const wchar_t *format, va_list arguments) {
-  check_printed(format, arguments);
+  read_printed((any_text){format, 1}, arguments);
   return REAL(vfwprintf)(file, format, arguments);
 }
 
 // It prints aside first, so that no overflow happens before it is reported.
 GUARD int vswprintf(wchar_t *buffer, size_t size, const wchar_t *format, va_list arguments) {
-  check_printed(format, arguments);
+  read_printed((any_text){format, 1}, arguments);
   const wchar_t *bad = __asan_region_is_poisoned(buffer, least(size, 1 << 20) * sizeof *buffer);
   if (bad != NULL) {
     size_t room = (size_t)(bad - buffer);
@@ -140,8 +113,3 @@ GUARD int vswprintf(wchar_t *buffer, size_t size, const wchar_t *format, va_list
   }
   return REAL(vswprintf)(buffer, size, format, arguments);
 }
-
-GUARD int vwprintf(const wchar_t *format, va_list arguments) { return vfwprintf(stdout, format, arguments); }
-GUARD int wprintf(const wchar_t *format, ...) { FORWARD(format, vfwprintf, stdout, format); }
-GUARD int fwprintf(FILE *file, const wchar_t *format, ...) { FORWARD(format, vfwprintf, file, format); }
-GUARD int swprintf(wchar_t *buffer, size_t size, const wchar_t *format, ...) { FORWARD(format, vswprintf, buffer, size, format); }

@@ -4,6 +4,7 @@
 #pragma clang diagnostic ignored "-Wunused-parameter"
 
 void hunt_postpone(void) {}
+void hunt_name_block(void *block, const char *name) {}
 
 void hunt_narrow_block(void *block, size_t size) {
   ASSUMED("engine", "KLEE does not see a read past the end of an argument or a variable");

@@ -50,6 +50,9 @@ void hunt_postpone(void);
 // Does not fork. Only the built-in engine does.
 void hunt_narrow_block(void *block, size_t size);
 
+// Says what a finding is to call a block that the process starts with.
+void hunt_name_block(void *block, const char *name);
+
 // Zeroed memory of the model's own. It stays reachable and does not come from
 // malloc, so that neither a leak check nor an allocation policy sees it.
 void *hunt_private(size_t size);

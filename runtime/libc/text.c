@@ -25,10 +25,11 @@ typedef struct made_text {
 
 static made_text *texts;
 
-// The index of the first NUL among `count` bytes, or `otherwise`. Does not fork.
-static uint64_t first_nul(const char *bytes, size_t count, uint64_t otherwise) {
+// The size of a block that ends with the first NUL among `count` bytes, which come
+// after `skipped` others; or `otherwise`. Does not fork.
+static uint64_t size_to_nul(const char *bytes, size_t count, size_t skipped, uint64_t otherwise) {
   for (size_t i = count; i-- > 0;) {
-    otherwise = pick(bytes[i] == '\0', i, otherwise);
+    otherwise = pick(bytes[i] == '\0', skipped + i + 1, otherwise);
   }
   return otherwise;
 }
@@ -43,10 +44,14 @@ char *hunt_make_text(const char *prefix, const char *name, const char *label, si
     prefer(fresh, fresh[i] == '\0');
   }
   memcpy(mempcpy(block, prefix, skipped), fresh, bound);
-  uint64_t size = skipped + 1 + first_nul(fresh, least(bound, MEASURED_BYTES), bound);
+  uint64_t size = size_to_nul(fresh, least(bound, MEASURED_BYTES), skipped, skipped + bound + 1);
   made_text *added = hunt_private(sizeof *added);
   *added = (made_text){block, block + skipped, bound, size, label, texts};
   texts = added;
+  if (bound > MEASURED_BYTES) {
+    ASSUMED("string-end", "an argument or variable of 64 bytes or more is not read past its end");
+  }
+  hunt_name_block(block, label);
   hunt_narrow_block(block, size);
   return block;
 }
@@ -71,11 +76,11 @@ static uint64_t peek(const made_text *made, size_t offset, char *copy) {
   hunt_narrow_block(made->block, skipped + count);
   memcpy(copy, made->block + skipped, count);
   hunt_narrow_block(made->block, made->size);
-  uint64_t length = first_nul(copy, count, count);
-  if (skipped + length >= made->size) {
-    (void)((volatile char *)made->block)[skipped + length];
+  uint64_t size = size_to_nul(copy, count - 1, skipped, skipped + count + (copy[count - 1] != 0));
+  if (size > made->size) {
+    (void)((volatile char *)made->block)[size - 1];
   }
-  return length;
+  return size - skipped - 1;
 }
 
 int hunt_copy_outside_text(const char *text, hunt_outside_text *copy) {
@@ -124,6 +129,7 @@ int hunt_command_line(char ***vector, char *program, int most, int may_be_given)
                                 hunt_joined(hunt_numbered(label, "argv[", (unsigned)i), "]"), bound);
     arguments[i] = (char *)pick(i < count, (uintptr_t)text, 0);
   }
+  hunt_name_block(arguments, "argv");
   hunt_narrow_block(arguments, (count + UINT64_C(1)) * sizeof *arguments);
   return count;
 }

@@ -5,6 +5,7 @@ import (
 	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/pipeline"
 	"rules_hunt/tools/internal/report"
+	"rules_hunt/tools/internal/witness"
 )
 
 var _ pipeline.Program = (*Target)(nil)
@@ -24,13 +25,16 @@ func (t *Target) Scope() pipeline.Scope {
 func (t *Target) SourceName(symbol string) string { return pipeline.Module{}.SourceName(symbol) }
 
 // Describe implements pipeline.Program.
-func (t *Target) Describe(f *report.Finding, witness *ktest.Test) ([][]byte, error) {
+func (t *Target) Describe(f *report.Finding, test *ktest.Test) ([][]byte, error) {
 	at := t.orStart(report.Frame{Function: f.Function, File: f.File, Line: f.Line})
 	f.Function, f.File, f.Line = at.Function, at.File, at.Line
-	if witness == nil {
+	if test == nil {
 		return nil, nil
 	}
-	return t.Plan.Inputs(witness)
+	if env, err := witness.Decode(test); err != nil || !env.IsUsual() {
+		return nil, err // no fuzzer could reproduce it from a file
+	}
+	return t.Plan.Inputs(test)
 }
 
 // orStart gives a failure of the driver's own checks the line of the entry.

@@ -141,4 +141,5 @@ const (
 	Constant Region = "constant"
 	Member   Region = "array member"
 	Mapping  Region = "mapping"
+	Given    Region = "given block" // an argument, a variable, or argv
 )

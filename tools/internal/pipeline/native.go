@@ -50,7 +50,7 @@ var nativeLinks = map[Build]nativeLink{
 	},
 	ForMemory: {
 		flags: []string{"-pie", "-fsanitize=memory,undefined", ownDefinitionWins}, libraries: []string{"ubsan_standalone_cxx"},
-		support: []string{harnessBitcode}, osprey: replayBitcode,
+		support: []string{harnessBitcode, uninitBitcode}, osprey: replayBitcode,
 	},
 	ForFuzzer: {
 		flags:     []string{"-no-pie", "-fsanitize=address,undefined", ownDefinitionWins, "-Wl,--strip-debug", survivalWraps(), temporaryWraps},

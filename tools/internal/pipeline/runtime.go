@@ -23,6 +23,7 @@ const (
 	replayBitcode  = "osprey-replay.bc"
 	harnessBitcode = "harness.bc"
 	guardsBitcode  = "guards.bc"
+	uninitBitcode  = "uninit.bc"
 	fuzzerObject   = "fuzzer.o"
 	nativeObject   = "osprey-native.o"
 	kleeHeader     = "include/klee/klee.h"
@@ -58,6 +59,7 @@ var (
 		{replayBitcode, "osprey", replayFlags, finishReplay},
 		{harnessBitcode, "harness", replayFlags, finishReplay},
 		{guardsBitcode, "guards", replayFlags, finishReplay},
+		{uninitBitcode, "guards/uninit", replayFlags, finishModel},
 		{fuzzerObject, "fuzzer", []string{"-O2"}, finishNative},
 		{nativeObject, "osprey", append([]string{"-O2"}, hostedFlags...), finishNative},
 	}

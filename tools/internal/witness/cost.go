@@ -43,6 +43,9 @@ func (c Cost) Compare(other Cost) int {
 		cmp.Compare(c.content, other.content))
 }
 
+// IsUsual says that no variable is set and no call fails, so that the streams alone tell the story.
+func (env *Environment) IsUsual() bool { return env.Cost("").unlikely == 0 }
+
 // Cost rates the inputs as a witness of that class of defect.
 func (env *Environment) Cost(class report.Class) (cost Cost) {
 	for _, value := range env.inputs() {

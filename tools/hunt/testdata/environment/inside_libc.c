@@ -1,6 +1,8 @@
 // flags: --input-bytes=4
 #include "probes.h"
 
+#include <wchar.h>
+
 char *gets(char *buffer);
 
 static char *unterminated(const char *text) { return memcpy(malloc(strlen(text)), text, strlen(text)); }
@@ -26,6 +28,9 @@ int main(void) {
   PROBE { perror(unterminated("ab")); } // expect: memory
   PROBE { FILE *file = tmpfile(); fclose(file); fgetc(file); } // expect: memory
   PROBE { char format[3] = ""; fread(format, 1, 2, stdin); if (format[1] != '$') snprintf(small, 2, format); } // expect: memory
+  PROBE { char *open = malloc(2); *open = 'a'; printf("%s.", open); } // expect: uninit
+  PROBE { wchar_t *open = malloc(8); *open = 'a'; wprintf(L"%ls.", open); } // expect: uninit
+  PROBE { char *open = malloc(2); *open = 'a'; return strlen(open) > 9; } // expect: uninit
   PROBE { assert(strtod(unterminated("1x"), NULL) == 1 && strtoul(unterminated("7 "), NULL, 10) == 7); }
   return 0;
 }

@@ -134,6 +134,9 @@ func (l *lane) resolve(pointer, size value, kind outcome.AccessKind) place {
 }
 
 func (l *lane) checkBounds(at place, a access) place {
+	if at.object.SizeExpr != nil {
+		at.object = l.peelSize(at.object)
+	}
 	offset, limit, size := at.term(), at.object.SizeTerm(), a.size.Term(64)
 	lo, hi := l.Bounds(offset)
 	if _, longest := l.Bounds(size); hi > at.object.Size || longest > at.object.Size-hi {

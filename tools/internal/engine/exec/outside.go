@@ -1,6 +1,10 @@
 package exec
 
-import "rules_hunt/tools/internal/engine/search"
+import (
+	"rules_hunt/tools/internal/engine/expr"
+	"rules_hunt/tools/internal/engine/memory"
+	"rules_hunt/tools/internal/engine/search"
+)
 
 // outsideCalls are what the libc model needs for the outside world and cannot say in C. The engine
 // runs them in place of the model's definitions, which are for KLEE.
@@ -11,7 +15,9 @@ func outsideCalls() map[string]builtin {
 			block := l.pointee(a[0])
 			l.state.memory.Narrow(block, l.sized(block.Kind, a[1], block.Capacity))
 		}),
+		"hunt_name_block": doing(2, func(l *lane, a []value) { l.state.memory.SetName(l.pointee(a[0]), l.text(a[1])) }),
 		"hunt_set_writable": doing(2, func(l *lane, a []value) {
+			l.state.memory.MarkMapped(l.pointee(a[0]))
 			l.state.memory.SetWritable(l.pointee(a[0]), l.concrete(a[1]) != 0)
 		}),
 		"hunt_set_accessible": doing(3, func(l *lane, a []value) {
@@ -23,6 +29,30 @@ func outsideCalls() map[string]builtin {
 			}
 		}),
 	}
+}
+
+// peelSize drops the first choices of a block's size that the path has ruled out. A string's size is
+// a long chain of choices, which would otherwise be simplified anew at each of its bytes.
+func (l *lane) peelSize(block *memory.Object) *memory.Object {
+	size := block.SizeExpr
+	for size.Op() == expr.OpSelect {
+		condition, yes, no := size.Operands()
+		lo, hi := l.Bounds(condition)
+		if lo != hi {
+			break
+		}
+		if size = no; lo == 1 {
+			size = yes
+		}
+	}
+	if size == block.SizeExpr || block.Kind != memory.Heap {
+		return block
+	}
+	request := memory.Request{Size: max(block.Size, size.Facts().UMin)}
+	if !size.IsConst() {
+		request.SizeExpr = size
+	}
+	return l.state.memory.Narrow(block, request)
 }
 
 const (
