@@ -8,4 +8,5 @@
 #include "../libc/shared/clock.h"
 #include "../libc/shared/entropy.h"
 #include "../libc/shared/objects.h"
+#include "../libc/shared/temporary.h"
 #include "../libc/shared/vectors.h"

@@ -1,4 +1,4 @@
-// The objects, entropy and clock of a hunt. harness/environment.c builds the
+// The objects, entropy, clocks and derived calls of a hunt. harness/environment.c builds the
 // same definitions for a replay.
 
 // Marks a function that a replay lets the program define for itself.
@@ -13,4 +13,5 @@
 #include "shared/clock.h"
 #include "shared/entropy.h"
 #include "shared/objects.h"
+#include "shared/temporary.h"
 #include "shared/vectors.h"

@@ -179,8 +179,15 @@ static void refuse_data_file(const path_entry *entry) {
   }
 }
 
+// The driver of a fuzz target sets this: a harness takes its scratch files for granted.
+int hunt_can_write_files;
+
 static int is_writable(path_entry *entry) {
   refuse_data_file(entry);
+  if (hunt_can_write_files && entry->is_constant && *entry->name.bytes != '\0') {
+    ASSUMED("writable", "every file that the target names can be written");
+    return 1;
+  }
   if (entry->writable == UNDECIDED) {
     entry->writable = decide(HUNT_FILE_WRITABLE, entry);
   }

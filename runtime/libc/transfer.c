@@ -162,3 +162,22 @@ off_t lseek(int descriptor, off_t offset, int origin) {
 off64_t lseek64(int descriptor, off64_t offset, int origin) {
   return lseek(descriptor, offset, origin);
 }
+
+int ftruncate(int descriptor, off_t size) {
+  const hunt_cursor *cursor = hunt_descriptor(descriptor);
+  if (cursor == NULL) {
+    return -1;
+  }
+  if (size < 0 || (cursor->flags & O_ACCMODE) == O_RDONLY || !hunt_can_seek(cursor)) {
+    return hunt_error(EINVAL);
+  }
+  ASSUMED("ftruncate", "ftruncate has the room that it asks for");
+  uint64_t length = hunt_concrete_size((uint64_t)size, "ftruncate to a symbolic size");
+  if (length > hunt_file_size(cursor->file)) {
+    hunt_cursor_write(&(hunt_cursor){.file = cursor->file, .position = length - 1}, "", 1);
+  }
+  cursor->file->length = length;
+  return 0;
+}
+
+int ftruncate64(int descriptor, off64_t size) { return ftruncate(descriptor, size); }

@@ -12,8 +12,7 @@
 // Processes and signals.
 STOP(fork) STOP(vfork) STOP(execl) STOP(execle) STOP(execlp) STOP(execv) STOP(execve) STOP(execvp)
 STOP(system) STOP(popen) STOP(pclose) STOP(posix_spawn) STOP(posix_spawnp) STOP(wait) STOP(waitpid)
-STOP(wait4) STOP(kill) STOP(pause) STOP(pipe) STOP(pipe2)
-STOP(sigprocmask) STOP(sigaltstack)
+STOP(wait4) STOP(kill) STOP(pause) STOP(pipe) STOP(pipe2) STOP(sigprocmask) STOP(sigaltstack)
 STOP(setitimer) STOP(getrlimit) STOP(setrlimit) STOP(getrusage) STOP(getppid) STOP(getuid)
 STOP(geteuid) STOP(getgid) STOP(getegid) STOP(getpwnam) STOP(getpwuid) STOP(uname) STOP(gethostname)
 STOP(syscall) STOP(prctl) STOP(quick_exit)
@@ -22,8 +21,7 @@ STOP(syscall) STOP(prctl) STOP(quick_exit)
 STOP(pthread_create) STOP(pthread_join) STOP(pthread_detach) STOP(pthread_exit) STOP(pthread_cancel)
 STOP(pthread_kill) STOP(pthread_cond_timedwait) STOP(pthread_attr_init)
 STOP(pthread_attr_destroy) STOP(pthread_attr_setstacksize) STOP(pthread_attr_setdetachstate)
-STOP(getcontext) STOP(setcontext)
-STOP(makecontext) STOP(swapcontext)
+STOP(getcontext) STOP(setcontext) STOP(makecontext) STOP(swapcontext)
 
 // The network.
 STOP(socket) STOP(socketpair) STOP(bind) STOP(listen) STOP(accept) STOP(accept4) STOP(connect)
@@ -36,10 +34,9 @@ STOP(epoll_create1) STOP(epoll_ctl) STOP(epoll_wait)
 // Directories, links and devices.
 STOP(opendir) STOP(readdir) STOP(readdir64) STOP(closedir) STOP(mkdir) STOP(rmdir) STOP(chdir)
 STOP(getcwd) STOP(realpath) STOP(readlink) STOP(symlink) STOP(link) STOP(chmod) STOP(fchmod)
-STOP(chown) STOP(fchown) STOP(umask) STOP(utime) STOP(utimes) STOP(truncate) STOP(ftruncate)
-STOP(ftruncate64) STOP(mkstemp) STOP(mkstemp64) STOP(mkdtemp) STOP(tmpnam) STOP(glob) STOP(globfree)
-STOP(ioctl) STOP(tcgetattr) STOP(tcsetattr) STOP(flock)
-STOP(mremap)
+STOP(chown) STOP(fchown) STOP(umask) STOP(utime) STOP(utimes) STOP(truncate)
+STOP(mkdtemp) STOP(tmpnam) STOP(glob) STOP(globfree)
+STOP(ioctl) STOP(tcgetattr) STOP(tcsetattr) STOP(flock) STOP(mremap)
 
 // What std::filesystem needs beside those.
 STOP(fchmodat) STOP(fdopendir) STOP(sendfile) STOP(statvfs) STOP(unlinkat) STOP(utimensat)

@@ -80,12 +80,13 @@ __attribute__((noreturn)) void __real__exit(int status);
     is_noted = 1;                                    \
   } while (0)
 
-#if HUNT_EXPLORES_ENVIRONMENT
-extern int hunt_explores_environment;
+extern int hunt_explores_environment, hunt_can_write_files;
 
 // The target's own constructors may ask for a variable.
-__attribute__((constructor(101))) static void hunt_first(void) { hunt_explores_environment = 1; }
-#endif
+__attribute__((constructor(101))) static void hunt_first(void) {
+  if (HUNT_EXPLORES_ENVIRONMENT) hunt_explores_environment = 1;
+  else if (HUNT_CHANNEL != HUNT_CHANNEL_OWN) hunt_can_write_files = 1;
+}
 #endif
 
 #define HUNT_SPELLED(number) #number
