@@ -93,6 +93,10 @@ func (l *lane) describe(failing *violation, input *ktest.Test) *outcome.Access {
 func (l *lane) describeObject(object *memory.Object, chosen *solver.Path) *outcome.Object {
 	described := &outcome.Object{Region: outcome.Global, Name: sourceName(object.Name), Size: l.solver.Eval(chosen, object.Extent())}
 	switch {
+	case object.Mapped:
+		described.Region, described.Allocated = outcome.Mapping, l.framesOf(object.Block.Allocated)
+	case object.Kind == memory.Heap && object.Name != "":
+		described.Region = outcome.Given
 	case object.Kind == memory.Constant:
 		described.Region = outcome.Constant
 	case object.Kind.IsLocal():
