@@ -9,7 +9,29 @@
 
 typedef const uint8_t *bytes;
 
+void *__asan_region_is_poisoned(const void *start, size_t size);
+
+// Where a symbolic byte is in a short, fixed alphabet, or SIZE_MAX if the block is no such thing.
+// C++'s streams look up each digit so.
+static size_t place_in_alphabet(bytes block, uint8_t c, size_t size) {
+  enum { LONGEST_ALPHABET = 64 };
+  if (!symbolic(c) || symbolic(size) || size > LONGEST_ALPHABET || __asan_region_is_poisoned(block, size) != NULL) {
+    return SIZE_MAX;
+  }
+  size_t place = size;
+  for (size_t i = size; i-- > 0; place = pick(block[i] == c, i, place)) {
+    if (symbolic(block[i])) {
+      return SIZE_MAX;
+    }
+  }
+  return place;
+}
+
 void *memchr(const void *block, int c, size_t size) {
+  size_t place = place_in_alphabet(block, (uint8_t)c, size);
+  if (place != SIZE_MAX) {
+    return forked(place < size) ? (char *)block + place : NULL;
+  }
   for (size_t i = 0; i < size; i++) {
     if (((bytes)block)[i] == (uint8_t)c) {
       return (char *)block + i;

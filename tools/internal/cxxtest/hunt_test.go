@@ -102,6 +102,13 @@ func TestProviderForksLittle(t *testing.T) {
 	}
 }
 
+func TestStreamsForkLittle(t *testing.T) {
+	const numbersOfThreeDigits = 1000
+	if paths := huntMarked(t, "testdata/streams.cc", "--input-bytes=3").Explored.Paths; paths >= numbersOfThreeDigits {
+		t.Errorf("%d paths", paths)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for source, wanted := range map[string][]string{
 		"testdata/missing.cc":   {"shop::Shelf::count(char const*) const, used by shop::stock", "shop::Till::open(), used by shop::Till::Till"},
