@@ -165,7 +165,7 @@ func TestAComparisonFindsEachKindOfDifferenceAndNoOther(t *testing.T) {
 		}
 	}
 	half := u.findingOf(result, "half")
-	if got := fmt.Sprint(half.Call, half.Events); len(result.Findings) != 9 || got != "half(-1)[{old old result = 0 } {new new result = -1 }]" {
+	if got := fmt.Sprint(half.Call, half.Events); len(result.Findings) != 10 || got != "half(-1)[{old old result = 0 } {new new result = -1 }]" {
 		t.Errorf("there are %d findings, and that of half is %s", len(result.Findings), got)
 	}
 	if diff := cmp.Diff(map[string]string{

@@ -21,6 +21,7 @@ int fails_differs(short n) { return 100 / n; }
 void exit_differs(int n) { if (n == 3) exit(1); }
 struct node *make_differs(int key) { struct node *n = calloc(1, sizeof *n); n->key = key == 12 ? 0 : key; return n; }
 
+void visit_differs(void (*visit)(const char *, int), int n) { visit(n == 5 ? "kex" : "key", n); }
 void free_differs(int *p) { if (*p == 4) free(p); }
 
 long retyped(long n) { return n; }

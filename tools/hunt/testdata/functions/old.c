@@ -22,6 +22,7 @@ int fails_differs(short n) { return n ? 100 / n : 0; }
 void exit_differs(int n) { if (n == 3) exit(2); }
 struct node *make_differs(int key) { struct node *n = calloc(1, sizeof *n); n->key = key; return n; }
 
+void visit_differs(void (*visit)(const char *, int), int n) { visit("key", n); }
 void free_differs(int *p) { (void)p; }
 
 int retyped(int n) { return n; }

@@ -264,6 +264,9 @@ func (b *block) callback(v *plan.Value) string {
 		}
 	}
 	return b.helper("callback", b.declare(f.Elem, "%s"+parameterList(params)), func(b *block) {
+		if b.Compare && !v.Allocates {
+			b.observeArguments(f)
+		}
 		switch {
 		case v.Allocates:
 			b.line("return hunt_zeroed(hunt_size((size_t)%s));", strings.Join(sizes, " * "))

@@ -76,7 +76,7 @@ func Generate(entries []*plan.Entry, opts Options) Source {
 		g.entry(e)
 		main.line("if (hunt_is_chosen(%s)) return %s();", Quote(marker(e)), Symbol(e.Call.Function))
 		if opts.Compare {
-			source.Unseen = append(source.Unseen, g.unseen(e.Call.Function))
+			source.Unseen = append(source.Unseen, g.unseen(e.Call))
 		}
 	}
 	if len(entries) == 1 {

@@ -147,8 +147,25 @@ func (b *block) observeCall(call *plan.Call) {
 	}
 }
 
+// observeArguments observes a call of a callback: its numbers and its strings. Text that is followed by a size is that long.
+func (b *block) observeArguments(f *ctype.Type) {
+	b.line(`hunt_see_words("callback", "called");`)
+	for i, t := range f.Params {
+		param, name := fmt.Sprint("p", i), Quote(fmt.Sprint("callback's argument ", i+1))
+		switch isBytes := t.Is(ctype.Pointer) && t.Pointee().IsConst() && t.Pointee().IsByte(); {
+		case t.Is(ctype.Bool, ctype.Integer, ctype.Enum, ctype.Float):
+			b.line("%s(&%s, NULL, %s);", b.seer(t).name, param, name)
+		case isBytes && i+1 < len(f.Params) && f.Params[i+1].Named("size_t", "std::size_t"):
+			b.line("if (%s != NULL) hunt_observe(%s, HUNT_TEXT, %[1]s, p%[3]d);", param, name, i+1)
+		case isBytes && t.Pointee().IsChar():
+			b.line("%s(&%s, NULL, %s);", b.seer(t).name, param, name)
+		}
+	}
+}
+
 // unseen lists what a comparison of the function's calls passes over.
-func (g *generator) unseen(f *ctype.Function) []string {
+func (g *generator) unseen(call *plan.Call) []string {
+	f := call.Function
 	pending := []*ctype.Type{f.Result}
 	for _, param := range f.Params {
 		if target := param.Type.Pointee(); target != nil && !target.Is(ctype.Func) && !plan.IsStream(target) {
@@ -156,6 +173,11 @@ func (g *generator) unseen(f *ctype.Function) []string {
 		}
 	}
 	var unseen []string
+	call.Walk(func(v *plan.Value) {
+		if v.Kind == plan.Callback {
+			unseen = append(unseen, "what a callback is given, beyond numbers and strings,")
+		}
+	})
 	for visited := map[*seer]bool{}; len(pending) > 0; pending = pending[1:] {
 		if s := g.seers[pending[0].Bare()]; s != nil && !visited[s] {
 			visited[s], unseen, pending = true, append(unseen, s.unseen...), append(pending, s.parts...)
