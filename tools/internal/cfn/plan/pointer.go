@@ -58,7 +58,7 @@ func (g *grouping) pointee(s *slot, target *ctype.Type) (v *Value, meaning strin
 		return nil, "", untold("the number of elements that it points at")
 	case target.Is(ctype.Void) && !s.use.Has(usage.Read|usage.Written|usage.Indexed):
 		return &Value{Kind: Room, Len: 1}, "", nil // the function only hands it on
-	case !isField && !single && (target.Is(ctype.Void) || target.IsByte() && (walks || target.IsChar())):
+	case !isField && !single && (target.Is(ctype.Void) || target.IsByte() && (walks || target.IsChar() || s.use.Has(usage.Kept))):
 		v = &Value{Kind: Room, Len: roomBytes}
 		if s.use.Has(usage.Read) || target.IsConst() {
 			v.Filled = min(g.textBytes(), roomBytes-1)
@@ -148,6 +148,10 @@ func (s scope) pointerTo(target *ctype.Type, innerNull bool) (*Value, error) {
 	return &Value{Kind: Object, Elem: elem}, err
 }
 
+func isOutputPointer(t *ctype.Type) bool {
+	return t.Is(ctype.Pointer) && t.Pointee().Is(ctype.Pointer) && t.Pointee().Pointee().IsByte() && !t.Pointee().Pointee().IsChar()
+}
+
 // callback plans a stand-in for the user's function.
 func (s scope) callback(pointer *ctype.Type) (*Value, error) {
 	f := pointer.Pointee().Bare()
@@ -157,6 +161,7 @@ func (s scope) callback(pointer *ctype.Type) (*Value, error) {
 		return nil, fmt.Errorf("no function of the type %s can be made", f)
 	case result.Is(ctype.Pointer):
 		v.Allocates = result.Pointee().Is(ctype.Void) && len(f.Params) > 0 && f.Params[len(f.Params)-1].Is(ctype.Integer)
+	case slices.ContainsFunc(f.Params, isOutputPointer): // its result would count what it never hands out
 	case !result.Is(ctype.Void):
 		v.Elem = s.scalar(result)
 	}
