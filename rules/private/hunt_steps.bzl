@@ -2,6 +2,7 @@
 
 load(":budget.bzl", "budget")
 load(":builder.bzl", "run_builder", "tools_for")
+load(":proof.bzl", "prove")
 
 # A native build with sanitizers, and a run of it.
 REPLAY_JOBS = ["link_bitcode", "link_native", "symbolize"]
@@ -153,15 +154,16 @@ def replay(ctx, engine, code, explored, request, inputs, folder, outputs):
         # Those of all_fns are applied once the batches are merged.
         "Suppressions": "" if request.get("Batched") else suppressions(ctx),
     }
+    runs = explored.runs + prove(ctx, explored.linked.module, request, inputs)
     modules = [explored.linked.module] + explored.linked.long
     inputs = depset(code.builds("address", "memory") + modules + ctx.files.suppressions, transitive = [inputs, code.sources])
     run_builder(
         ctx,
         "report",
-        request | {"Out": folder, "Runs": [run.path for run in explored.runs]},
+        request | {"Out": folder, "Runs": [run.path for run in runs]},
         mnemonic = "HuntReplay",
         message = "Replaying the findings of %{label}",
-        inputs = depset(explored.runs, transitive = [inputs]),
+        inputs = depset(runs, transitive = [inputs]),
         outputs = outputs,
         tools = tools_for(ctx, REPLAY_JOBS, runtime = True, cxx = code.is_cxx, engine = engine),
         memory_mb = max(2048, ctx.attr.max_memory),

@@ -8,6 +8,7 @@ load(":builder.bzl", "BUILDER_ATTRS", "RUNTIME_ATTRS", "tools_for")
 load(":hunt_commands.bzl", "command", "hunt_command")
 load(":hunt_steps.bzl", "REPLAY_JOBS", "spell", "suppressions")
 load(":launcher.bzl", "LAUNCHER_ATTRS", "launcher")
+load(":proof.bzl", "PROOF_ATTRIBUTES", "check_proof_attributes")
 load(":providers.bzl", "HuntCommandsInfo", "HuntInfo")
 load(":setting.bzl", "SETTING_ATTRIBUTES", "hunted_runfiles")
 
@@ -23,7 +24,7 @@ HUNT_ATTRIBUTES = {
     "seeds": attribute("label_list", "`.ktest` files whose paths are explored first.", allow_files = [".ktest"]),
     "only_seeds": attribute("bool", "Follows the paths of `seeds` and explores nothing else, as a regression test does."),
     "allow_undefined": attribute("bool", "Makes each missing symbol an `unmodelled` stop, in place of an error."),
-    "expect": attribute("string", "`exhausted` also fails a hunt that did not finish.", values = ["", "exhausted"]),
+    "expect": attribute("string", "`exhausted` also fails a hunt that did not finish. `proved` demands a [proof](proofs.md) for input of any length.", values = ["", "exhausted", "proved"]),
     "suppressions": attribute("label", "A file of known findings, which are listed and do not fail the test.", allow_single_file = True),
     "min_coverage": attribute("int", "Fails a hunt that reached less than this percentage of the lines."),
     "expected_findings": attribute("string_list", "Demands exactly these findings, each as `class:file:line`. The file may leave out its folders."),
@@ -32,7 +33,7 @@ HUNT_ATTRIBUTES = {
         "Demands a `report.json` that holds this JSON: objects match by the keys given, and lists whole. File names start at the package.",
         allow_single_file = [".json"],
     ),
-} | SETTING_ATTRIBUTES
+} | PROOF_ATTRIBUTES | SETTING_ATTRIBUTES
 
 # The macro takes these, and passes them on under other names.
 MACRO_ATTRIBUTES = {
@@ -57,6 +58,7 @@ def check_hunt_attributes(ctx):
         fail("min_coverage must be from 0 to 100, not {}".format(ctx.attr.min_coverage))
     if ctx.attr.only_seeds and not ctx.attr.seeds:
         fail("only_seeds needs seeds")
+    check_proof_attributes(ctx)
     if ctx.attr.expected_report and ctx.attr.expected_findings:
         fail("give either expected_report or expected_findings")
     for key in ctx.attr.expected_findings:
@@ -111,7 +113,12 @@ def hunt_providers(ctx, engine, report, parts, ir, commands = {}):
     folder = report.json.short_path.removesuffix("/report.json")
     expected = ctx.file.expected_report
     request = {
-        "Expectation": {"Exhausted": ctx.attr.expect == "exhausted", "Findings": ctx.attr.expected_findings, "MinCoverage": ctx.attr.min_coverage},
+        "Expectation": {
+            "Exhausted": ctx.attr.expect == "exhausted",
+            "Findings": ctx.attr.expected_findings,
+            "MinCoverage": ctx.attr.min_coverage,
+            "Proved": ctx.attr.expect == "proved",
+        },
         "ExpectedReport": expected.short_path if expected else "",
         "Label": spell(ctx.label),
         "Package": "/".join([part for part in [ctx.label.workspace_root, ctx.label.package] if part]),

@@ -47,6 +47,7 @@ var steps = map[string]step{
 	"check":         &checkStep{},
 	"native":        &nativeStep{},
 	"hunt":          &huntStep{},
+	"prove":         &proveStep{},
 	"report":        &reportStep{},
 	"combine":       &combineStep{},
 	"index":         &indexStep{},

@@ -51,7 +51,7 @@ type reportStep struct {
 	Program program
 	Head    report.Report
 	Engine  pipeline.Engine
-	Runs    []string // the engine's folder for each shard
+	Runs    []string // the engine's folder for each shard, and that of the proof
 	Lowered string   // lowerStep's Out, for an Osprey program
 	Batched bool
 	// Search has the modules and the budget of the hunt, for the paths behind an unconfirmed finding.
@@ -103,7 +103,11 @@ func (s *reportStep) reportBatch(ctx context.Context, env environment) (*report.
 	}
 	var parts []*report.Report
 	err := eachFunction(s.Lowered, sideEnding, func(stem, _ string) error {
-		part, err := s.reportOne(ctx, env, filepath.Join(s.Lowered, stem), []string{filepath.Join(s.Runs[0], stem)})
+		var runs []string
+		for _, run := range s.Runs {
+			runs = append(runs, filepath.Join(run, stem))
+		}
+		part, err := s.reportOne(ctx, env, filepath.Join(s.Lowered, stem), runs)
 		parts = append(parts, part)
 		return err
 	})

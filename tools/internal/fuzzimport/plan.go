@@ -37,6 +37,8 @@ type Plan struct {
 	ExploresEnvironment bool
 	ReadsArguments      bool // main uses argc or argv
 	ListsVariables      bool // the target uses environ, or main's third parameter
+	// Verifier defines the functions of CBMC and SV-COMP that the target calls.
+	Verifier []string
 }
 
 // NewPlan fits the options to the target.
@@ -44,7 +46,7 @@ func NewPlan(options Options, shape Shape) (*Plan, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	p := &Plan{Options: options}
+	p := &Plan{Options: options, Verifier: shape.verifierFunctions()}
 	if err := p.chooseStart(shape); err != nil {
 		return nil, err
 	}
@@ -96,7 +98,7 @@ func (p *Plan) chooseStart(shape Shape) error {
 		p.Style, p.Channel = cmp.Or(p.Style, Honggfuzz), Fetch
 	case shape.needs("hunt_afl_buffer"):
 		p.Channel = Shared
-	case shape.needs(kleeInputs...):
+	case shape.needs(kleeInputs...) || len(p.Verifier) > 0:
 		p.Channel = Own
 	case usesParameter(main, argv) && shape.opensFiles():
 		p.Channel = File
@@ -127,7 +129,7 @@ func (p *Plan) chooseEnvironment(shape Shape, namedStyle string) error {
 		p.ReadsArguments = usesParameter(main, argc) || usesParameter(main, argv)
 		p.ListsVariables = p.ListsVariables || usesParameter(main, envp)
 		p.ExploresEnvironment = namedStyle == "" && p.Channel != Fetch && p.Channel != Shared &&
-			!shape.needs("hunt_afl_loop") && !shape.needs(kleeInputs...)
+			!shape.needs("hunt_afl_loop") && !shape.needs(kleeInputs...) && len(p.Verifier) == 0
 	}
 	switch {
 	case !p.ExploresEnvironment && p.MaxArgs > 0:
@@ -170,7 +172,7 @@ func undefined(flag, function string) error {
 }
 
 // Fuzzable reports whether libFuzzer can supply all of the input that the channel carries.
-func (p *Plan) Fuzzable() bool { return p.Channel != Own }
+func (p *Plan) Fuzzable() bool { return p.Channel != Own && len(p.Verifier) == 0 }
 
 // Roots lists the target's symbols that the driver or libFuzzer may call.
 func (p *Plan) Roots() []string {

@@ -44,7 +44,7 @@ func compileCheckingMembers(ctx context.Context, tools toolchain.Toolchain, plai
 	}
 	defer cleanUp()
 	checked := plain
-	checked.args = slices.Concat(plain.args, []string{"-isystem", folder, "-ffile-prefix-map=" + folder + "/=" + outcome.RuntimePrefix})
+	checked.args = slices.Concat(plain.args, []string{"-isystem", folder, "-ffile-prefix-map=" + folder + "/=" + outcome.RuntimePrefix}, verifierFlags(plain))
 	if code, err := compileCached(ctx, tools, checked); !isRefusal(err) {
 		return code, err
 	}

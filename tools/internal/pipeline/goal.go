@@ -1,6 +1,9 @@
 package pipeline
 
 import (
+	"slices"
+
+	"rules_hunt/tools/internal/osprey/shape"
 	"rules_hunt/tools/internal/prove"
 	"rules_hunt/tools/internal/prove/check"
 )
@@ -22,12 +25,16 @@ func (o *Osprey) Goal() prove.Goal {
 	switch side := o.Side; {
 	case side.Fn == "":
 		goal.Obstacle = "an Osprey program from its main; name a function"
-	case side.CollectionSize > 0 || side.Depth > 0:
-		goal.Obstacle = "arguments that hold collections or recursive types"
+	case side.Plan.IsCut || len(side.Plan.Answerers) > 0 || slices.ContainsFunc(side.Plan.Shapes, isBounded):
+		goal.Obstacle = "Osprey arguments other than numbers, bools, and records and unions of them, or effects left unhandled"
 	case side.Schedules+side.Switches+side.Requests > 0 || side.OneSchedule:
 		goal.Obstacle = "fibers or servers"
 	case len(side.Incomplete) > 0:
 		goal.Obstacle = "arguments of which only some values are tried"
 	}
 	return goal
+}
+
+func isBounded(s shape.Shape) bool {
+	return !slices.Contains([]shape.Kind{shape.Unit, shape.Int, shape.Bool, shape.Float, shape.Data}, s.Kind)
 }

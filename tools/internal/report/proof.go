@@ -59,6 +59,9 @@ func (r *Report) proofFacts() (facts []fact) {
 		case !r.Proved:
 			facts = append(facts, fact{"not proved", "the checker accepted a proof, but the hunt casts doubt on it"})
 		}
+		if proof.Open == nil && proof.Function != "" && proof.MaxInputBytes > 0 && len(r.Functions) <= 1 {
+			facts = append(facts, fact{"lengths", "those below bound only the hunt, and not the proof"})
+		}
 		for _, loop := range proof.Loops {
 			facts = append(facts, loopFacts(loop)...)
 		}

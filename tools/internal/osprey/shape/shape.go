@@ -118,7 +118,8 @@ type Plan struct {
 	Calls     [][]Field  `json:"calls"`
 	Answerers []Answerer `json:"answerers,omitempty"`
 	Shapes    []Shape    `json:"shapes"`
-	Old       bool       `json:"old,omitempty"` // source is spelled in the 0.16 dialect
+	Old       bool       `json:"old,omitempty"`   // source is spelled in the 0.16 dialect
+	IsCut     bool       `json:"isCut,omitempty"` // the bound on depth leaves values of a recursive type out
 
 	// Gaps says which values of the types, within the bounds, are not built.
 	Gaps []outcome.Loss `json:"-"`

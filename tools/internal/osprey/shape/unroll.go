@@ -143,6 +143,7 @@ variants:
 		within := inside
 		if holds(v, t.Data) {
 			if level >= p.bounds.Depth {
+				p.plan.IsCut = true
 				continue
 			}
 			within = append(inside[:len(inside):len(inside)], family)

@@ -104,7 +104,9 @@ func (m *machine) resume(s *State) {
 }
 
 // followed lists the parts of the runtime that are plain C, and check what an engine checks.
-var followed = []string{"libc/string.c", "libc/ctype.c", "libc/errno.c", "libc/network_order.c", "libc/branchless.h", "osprey/", "functions/", "fuzz/driver.c"}
+var followed = []string{"libc/string.c", "libc/ctype.c", "libc/errno.c", "libc/network_order.c", "libc/branchless.h",
+	"osprey/arithmetic.c", "osprey/control.h", "osprey/effect.c", "osprey/memory.c", "osprey/recursion.c",
+	"functions/", "fuzz/driver.c"}
 
 func (m *machine) callFunction(v, callee llvm.Value, arguments []Value) Value {
 	if result, isBuilt := m.buildArgument(v, callee, arguments); isBuilt {

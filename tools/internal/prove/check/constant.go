@@ -49,8 +49,8 @@ func (m *machine) constant(v llvm.Value) Value {
 	return Value{}
 }
 
-// environmental lists the variables of the C library that the start of a process sets.
-var environmental = []string{"environ", "__environ", "_environ", "program_invocation_name", "program_invocation_short_name", "__progname"}
+// environmental lists the variables that the start of a process sets, and those that bound a hunt.
+var environmental = []string{"osp_bounds", "environ", "__environ", "_environ", "program_invocation_name", "program_invocation_short_name", "__progname"}
 
 func (m *machine) global(v llvm.Value) *Object {
 	if o := m.globals[v]; o != nil {

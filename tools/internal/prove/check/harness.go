@@ -20,12 +20,8 @@ func (m *machine) harness(call llvm.Value, name string, a []Value) (Value, bool)
 		return m.anything(m.width(call.Type()), call.Type().Bits() > 1 && !strings.Contains(name, "_u") && !strings.Contains(name, "size")), true
 	case name == "__CPROVER_assume" || name == "__VERIFIER_assume" || name == "klee_assume":
 		m.s.assume(m.truth(holds()))
-	case name == "__CPROVER_assert":
-		if m.rehearsing {
-			m.s.assume(m.truth(holds()))
-		} else {
-			m.require(m.truth(holds()), "an assertion may fail")
-		}
+	case name == "__CPROVER_assert" || name == "__VERIFIER_assert" || name == "assert":
+		m.assert(m.truth(holds()), "an assertion may fail")
 	case name == "hunt_verifier_stop":
 		m.endPath()
 	case name == "reach_error" || name == "__VERIFIER_error":
@@ -33,14 +29,23 @@ func (m *machine) harness(call llvm.Value, name string, a []Value) (Value, bool)
 	default:
 		return Value{}, false
 	}
-	return Value{}, true
+	return m.null(), true
+}
+
+// assert is abort, where a formula does not hold.
+func (m *machine) assert(holds *term.Term, text string) {
+	if m.rehearsing {
+		m.s.assume(holds)
+	} else {
+		m.require(holds, text)
+	}
 }
 
 func defineHarness() {
 	nothing := func(*machine, []Value) Value { return Value{} }
 	// A proof speaks of each run on constants, and in those nothing is symbolic.
 	define("il", "klee_is_symbolic", func(m *machine, _ []Value) Value { return m.null() })
-	define("v.", "klee_prefer_cex klee_warning klee_warning_once klee_print_expr hunt_note_assumption", nothing)
+	define("v.", "klee_prefer_cex klee_warning klee_warning_once klee_print_expr hunt_note_assumption __asan_handle_no_return", nothing)
 	define("vi", "klee_silent_exit", func(m *machine, _ []Value) Value { m.endPath(); return Value{} })
 	define("lll", "hunt_concrete", func(_ *machine, a []Value) Value { return a[0] })
 	define("vplp", "klee_make_symbolic", func(m *machine, a []Value) Value { m.makeArbitrary(a[0], size(a[1])); return Value{} })

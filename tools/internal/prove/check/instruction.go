@@ -52,6 +52,9 @@ func (m *machine) execute(v llvm.Value) (result Value) {
 	case llvm.Store:
 		m.storeTyped(operands[1], operands[0], v.Operand(0).Type())
 	default:
+		if len(operands) == 2 && !v.ForChecks() {
+			m.keepApart(operands[0], operands[1])
+		}
 		result = m.compute(v, v.Opcode(), operands)
 	}
 	if m.observer != nil {

@@ -70,6 +70,7 @@ func init() {
 	defineStrings()
 	defineText()
 	defineHarness()
+	defineOsprey()
 	define("v.", "abort klee_abort", func(m *machine, _ []Value) Value { m.abort("abort may be called"); return Value{} })
 	define("v.", "__assert_fail klee_assert_fail", func(m *machine, _ []Value) Value { m.abort("an assertion may fail"); return Value{} })
 	define("vi", "exit _exit _Exit", func(m *machine, _ []Value) Value {

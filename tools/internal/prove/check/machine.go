@@ -194,8 +194,8 @@ func (m *machine) branch(from *block, v llvm.Value) {
 		return
 	}
 	taken, otherwise := m.truth(m.value(v.Operand(0))), m.frame.blocks[v.Successor(1)]
-	if otherwise.fails != "" && !m.rehearsing {
-		m.require(taken, otherwise.fails)
+	if otherwise.fails != "" {
+		m.assert(taken, otherwise.fails)
 		taken = m.t.True
 	}
 	m.jump(from, []*block{then, otherwise}, []*term.Term{taken, taken.Not()})

@@ -200,3 +200,16 @@ func (m *machine) free(p Value, when *term.Term) {
 	}
 	m.require(valid, "what is freed may not be the start of a live block")
 }
+
+// keepApart assumes that live objects do not overlap, for pointers that the program compares.
+// Constants may, since a linker joins them.
+func (m *machine) keepApart(p, q Value) {
+	for _, x := range p.Targets {
+		for _, y := range q.Targets {
+			if a, b := x.Object, y.Object; a != b && !(a.readOnly && b.readOnly) {
+				apart := a.base.Add(a.Size).Le(b.base).Or(b.base.Add(b.Size).Le(a.base))
+				m.s.assume(m.s.slot(a).live.And(m.s.slot(b).live).Implies(apart))
+			}
+		}
+	}
+}

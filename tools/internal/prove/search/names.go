@@ -37,6 +37,12 @@ func readLabels(module *check.Module) labels {
 				if f.Label(v) != "" {
 					name(v)
 				}
+				// A tail recursion's loop has a phi for each parameter.
+				for i := 0; v.Opcode() == llvm.Phi && i < v.NumOperands(); i++ {
+					if from := v.Operand(i); from.Kind() == llvm.OtherValue {
+						all[v] = all[from]
+					}
+				}
 			}
 		}
 	}

@@ -7,6 +7,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 
 	"rules_hunt/tools/internal/prove/check"
@@ -27,6 +28,8 @@ type Result struct {
 	Rejected []Rejection
 	// Inputs may make a fuzz target fail at the open check.
 	Inputs [][]byte
+
+	isFinal bool // no other attempt would do better
 }
 
 type searcher struct {
@@ -61,8 +64,11 @@ var attempts = []struct {
 // Search works until it has a certificate, has tried all that it knows, or has spent Z3's budget.
 func Search(z3 *term.Z3, module *check.Module, claim check.Claim, hints []Hint) (*Result, error) {
 	s := &searcher{z3: z3, module: module, claim: claim, hints: hints, labels: readLabels(module)}
-	var first *Result
+	first := s.refute()
 	for _, attempt := range attempts {
+		if first != nil && first.isFinal {
+			break
+		}
 		if unrolled := s.shape(attempt.style); attempt.unrollCounted && !unrolled {
 			continue
 		}
@@ -70,9 +76,7 @@ func Search(z3 *term.Z3, module *check.Module, claim check.Claim, hints []Hint) 
 		if first == nil || result.Open == nil {
 			first = result
 		}
-		if result.Open == nil || len(s.derived.Sites) == 0 || result.Open.Kind == check.Understood || z3.Spent() {
-			break
-		}
+		first.isFinal = result.Open == nil || len(s.derived.Sites) == 0 || result.Open.Kind == check.Understood || result.Open.Kind == check.Bounded || z3.Spent()
 	}
 	s.closeSolver()
 	return first, s.err
@@ -90,7 +94,7 @@ func (s *searcher) attempt(efforts []effort, explain bool) *Result {
 		held = s.sift(s.candidates(held, effort, i > 0))
 		s.measure(held)
 		groups := s.pose(held)
-		open := s.firstOpen(groups, held)
+		open := cmp.Or(s.firstOpen(unmeasured(groups), held), s.firstOpen(groups, held))
 		if open == nil {
 			held = s.needed(groups, held)
 			return &Result{Certificate: s.certificate(held, false), Cuts: s.describe(held), Rejected: s.rejected()}
@@ -204,6 +208,17 @@ func (s *searcher) measure(held []*candidate) {
 			}
 		}
 	}
+}
+
+// unmeasured gives the conditions on the depth of recursions that have no measure. They explain
+// best why a proof is open.
+func unmeasured(groups [][]goal) (found [][]goal) {
+	for _, g := range slices.Concat(groups...) {
+		if g.Kind == check.Bounded && g.Site.Plan.Measure == nil {
+			found = append(found, []goal{g})
+		}
+	}
+	return found
 }
 
 // least bisects for the smallest number from low to high that is enough, given that high is.
