@@ -111,20 +111,19 @@ static osp_value after_listening(osp_value ignored, osp_value subject, osp_value
 }
 
 osp_value osp_http_listen(osp_value handle, osp_value handler) {
-  static uint64_t attempts;
   ONLY_IN_A_HUNT("httpListen");
   server *listener = find_server(handle);
   if (listener == NULL || listener->is_listening) {
     return listener == NULL ? BAD_HANDLE : CODE(-7);
   }
-  if (osp_happens(osp_next_prefix(LITERAL("model.listen."), &attempts), LITERAL("fails"))) {
+  osp_listeners++;
+  if (osp_happens(osp_next_prefix(LITERAL("model.listen."), &osp_listen_calls), LITERAL("fails"))) {
     return CODE(-4);
   }
   ASSUMED("requests", "requests come one at a time, and all either as the server starts to listen "
                       "or at the program's next wait");
   listener->handler = (osp_callback){handler, osp_handlers};
   listener->is_listening = 1;
-  osp_listeners++;
   return osp_then(serve(WORD(listener)), after_listening, WORD(listener), 0);
 }
 

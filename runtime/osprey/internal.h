@@ -138,9 +138,11 @@ osp_value osp_defer_measured(osp_operation operation, osp_operation measure, osp
 void osp_become(osp_value text, osp_span span);
 
 // Calls `visit` on the strings that were joined to make `text`, and adds up its answers.
-uint64_t osp_sum_leaves(osp_value text, uint64_t (*visit)(osp_value leaf));
+uint64_t osp_sum_leaves(osp_value text, uint64_t (*visit)(osp_value leaf, const void *context),
+                        const void *context);
 
 // The text that a deferred trim applies to, or `text` itself. `ends` tells the trims apart.
+enum { OSP_BOTH_ENDS = 3 };
 osp_value osp_untrimmed(osp_value text, uint64_t *ends);
 
 // Makes the bytes. osp_settle also forks until the length is a constant.
@@ -168,6 +170,16 @@ uint64_t osp_occurs_at(const osp_span *span, uint64_t index, const osp_span *nee
 // A flag for each place up to the bound: whether the needle, of constant length,
 // occurs there and does not overlap an earlier hit.
 uint8_t *osp_hits(const osp_span *span, const osp_span *needle);
+
+// Whether the span has a byte at `index` that belongs to none of the hits of a needle so wide.
+uint64_t osp_is_kept(const osp_span *span, const uint8_t *hits, uint64_t width, uint64_t index);
+
+// Whether the text is a deferred replace, whose parts are its three arguments.
+int osp_is_replacing(osp_value text);
+
+// Sets `found` and returns 1 if the text is better searched part by part than as bytes.
+enum { OSP_AT_START = 1, OSP_AT_END = 2 };
+int osp_match_in_parts(osp_value text, osp_value needle, uint64_t anchors, uint64_t *found);
 
 // A NUL-terminated copy in managed memory.
 const char *osp_terminated(osp_value text);

@@ -82,7 +82,7 @@ static osp_value next_unread_line(void) {
     return LITERAL("");
   }
   osp_value name = osp_sym_item_name(LITERAL("model.line"), index);
-  osp_unread *line = osp_unread_of(osp_outside_text(name, lines.bound - index, 0));
+  osp_unread *line = osp_unread_of(osp_outside_text(name, lines.bound - index, OSP_COMMAND));
   line->whole = &lines;
   line->gaps_before = index;
   lines_given = osp_list_append(lines_given, line->text);

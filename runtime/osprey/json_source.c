@@ -86,7 +86,7 @@ void osp_open_fit(const open_document *document) {
 }
 
 static int suits_an_outline(osp_value text, enum json_grammar grammar) {
-  static const uint64_t sizes[] = {24, 40, 64};
+  static const uint64_t sizes[] = {12, 24, 40, 64};
   osp_span span;
   for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
     span = osp_narrow(text, sizes[i]);
@@ -96,14 +96,14 @@ static int suits_an_outline(osp_value text, enum json_grammar grammar) {
 
 static void tie_value(open_value *value, json_place place) {
   value->place = place;
-  klee_assume(value->kind == osp_json_kind(&place, value->document->grammar));
+  osp_assume(value->kind == osp_json_kind(&place, value->document->grammar));
   if (value->has_size) {
-    klee_assume(value->size == osp_json_count(&place));
+    osp_assume(value->size == osp_json_count(&place));
   }
   if (value->head.tag == JSON_STRING) {
     osp_bind(value->head.payload, osp_placed_scalar(value));
   } else if (value->head.tag < JSON_STRING) {
-    klee_assume(value->head.payload == osp_placed_scalar(value));
+    osp_assume(value->head.payload == osp_placed_scalar(value));
   }
   uint64_t listed = 0;
   for (open_value *part = value->parts; part != NULL; part = part->next) {

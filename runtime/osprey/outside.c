@@ -7,10 +7,10 @@
 #define MOST_SLEEPS 50
 #define SPELLED(number) #number
 #define SLEEPS_TEXT(count)                                                                         \
-  "a program that has slept " SPELLED(count) " times while its server listens does nothing more"
+  "a program that has slept " SPELLED(count) " times since it started a server does nothing more"
 
 struct osp_bounds osp_bounds;
-uint64_t osp_listeners;
+uint64_t osp_listeners, osp_listen_calls;
 osp_value osp_serving, osp_state_changed, osp_documents_digest;
 
 void osp_set_bounds(uint64_t requests, uint64_t items, uint64_t depth, uint64_t freedoms) {
@@ -90,7 +90,7 @@ void osp_wait(void) {
 void osp_before_sleep(void) {
   static uint64_t sleeps;
   osp_wait();
-  if (osp_listeners > 0 && ++sleeps > MOST_SLEEPS) {
+  if (osp_listeners + osp_listen_calls > 0 && ++sleeps > MOST_SLEEPS) {
     ASSUMED("server-lifetime", SLEEPS_TEXT(MOST_SLEEPS));
     exit(0);
   }

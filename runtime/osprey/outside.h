@@ -40,8 +40,8 @@ void osp_at_next_wait(void (*job)(osp_value subject), osp_value subject);
 // The program waits for something, and what runs beside it gets its turn.
 void osp_wait(void);
 
-// How many servers listen.
-extern uint64_t osp_listeners;
+// How many servers listen or have failed to, and how often the program has called httpListen.
+extern uint64_t osp_listeners, osp_listen_calls;
 
 // The prefix of the objects of the request that is being served, or 0.
 extern osp_value osp_serving;

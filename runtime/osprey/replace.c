@@ -17,6 +17,14 @@ static uint64_t length_after(const rewriting *job) {
   return job->text.length + count * (job->replacement.length - job->needle.length);
 }
 
+uint64_t osp_is_kept(const osp_span *span, const uint8_t *hits, uint64_t width, uint64_t index) {
+  uint64_t kept = has(span, index);
+  for (uint64_t back = 0; back < width && back <= index; back++) {
+    kept &= hits[index - back] ^ 1u;
+  }
+  return kept;
+}
+
 static void put(uint8_t *out, uint64_t condition, uint64_t byte) {
   if (!known_false(condition)) {
     *out = (uint8_t)pick(condition, byte, *out);
@@ -33,10 +41,7 @@ static osp_span rewritten(const rewriting *job) {
   uint8_t *count_is = osp_alloc_bytes(most + 1);
   count_is[0] = 1;
   for (uint64_t i = 0; i < size; i++) {
-    uint64_t hit = job->hits[i], kept = has(&job->text, i);
-    for (uint64_t back = 0; back < removed && back <= i; back++) {
-      kept &= job->hits[i - back] ^ 1u;
-    }
+    uint64_t hit = job->hits[i], kept = osp_is_kept(&job->text, job->hits, removed, i);
     for (uint64_t count = least(most, i / removed) + 1; count-- > 0;) {
       uint64_t place = i + count * (added - removed), here = count_is[count];
       put(&bytes[place], here & kept, job->text.bytes[i]);
@@ -85,6 +90,10 @@ static osp_value measure(osp_value text, osp_value needle, osp_value replacement
   rewriting job;
   return plan(&job, text, needle, replacement) ? length_after(&job)
                                                : osp_measure(by_pieces(text, needle, replacement));
+}
+
+int osp_is_replacing(osp_value text) {
+  return kind_of(text) == OSP_DEFERRED && AS(osp_text, text)->operation == replace;
 }
 
 osp_value osp_replace(osp_value text, osp_value needle, osp_value replacement) {

@@ -15,9 +15,14 @@ osp_value osp_byte_length(osp_value text) { return osp_string_length(text); }
 
 osp_value osp_string_is_empty(osp_value text) {
 #ifdef OSP_SYMBOLIC
-  osp_unread *unread = osp_unread_of(text);
-  if (unread != NULL) {
+  uint64_t ends;
+  osp_unread *unread = osp_unread_of(osp_untrimmed(text, &ends));
+  if (unread != NULL && ends == 0) {
     return osp_unread_length(unread, OSP_LOOSE) == 0;
+  }
+  int is_blank = unread != NULL ? osp_unread_is_blank(unread) : -1;
+  if (is_blank >= 0) {
+    return (osp_value)is_blank;
   }
 #endif
   if (kind_of(text) == OSP_SCANNED) {
@@ -84,25 +89,45 @@ static uint64_t spells(osp_value spelling, osp_value constant) {
   return osp_string_equals(osp_spell_float(word), constant);
 }
 
-HUNT_INLINE int is_outside(osp_value text) {
-  return kind_of(text) == OSP_UNREAD || kind_of(text) == OSP_OPEN;
+#ifdef OSP_SYMBOLIC
+
+// Whether the text may be from outside, and is best not read more than it must be.
+static int is_outside(osp_value text) {
+  uint64_t ends;
+  return kind_of(osp_untrimmed(text, &ends)) == OSP_UNREAD || kind_of(text) == OSP_OPEN;
 }
+
+static uint64_t outside_equals(osp_value text, osp_value flat) {
+  osp_span other = osp_view(flat);
+  if (other.length == 0) {
+    return osp_string_is_empty(text);
+  }
+  osp_unread *unread = osp_unread_of(text);
+  int is_word = unread != NULL ? osp_unread_is_word(unread, flat) : -1;
+  if (is_word >= 0) {
+    return (uint64_t)is_word;
+  }
+  osp_span span = osp_peek(text, &other);
+  return spans_equal(&span, &other);
+}
+
+#endif
 
 osp_value osp_string_equals(osp_value left, osp_value right) {
   if (left == right) {
     return 1;
   }
+  uint64_t same;
+  if (osp_match_in_parts(left, right, OSP_AT_START | OSP_AT_END, &same) ||
+      osp_match_in_parts(right, left, OSP_AT_START | OSP_AT_END, &same)) {
+    return same;
+  }
 #ifdef OSP_SYMBOLIC
   if (kind_of(left) == OSP_FLAT && is_outside(right)) {
-    return osp_string_equals(right, left);
+    return outside_equals(right, left);
   }
   if (kind_of(right) == OSP_FLAT && is_outside(left)) {
-    osp_span flat = osp_view(right);
-    if (flat.length == 0) {
-      return osp_string_is_empty(left);
-    }
-    osp_span span = osp_peek(left, &flat);
-    return spans_equal(&span, &flat);
+    return outside_equals(left, right);
   }
 #endif
   if (is_spelling(left) && kind_of(left) == kind_of(right)) {
@@ -134,6 +159,10 @@ osp_value osp_string_compare(osp_value left, osp_value right) {
 }
 
 osp_value osp_starts_with(osp_value text, osp_value prefix) {
+  uint64_t found;
+  if (osp_match_in_parts(text, prefix, OSP_AT_START, &found)) {
+    return found;
+  }
   osp_span start = osp_view(prefix), span = osp_view(text);
   uint64_t same = 1;
   for (uint64_t i = 0; i < start.bound && !known_false(same); i++) {
@@ -144,8 +173,12 @@ osp_value osp_starts_with(osp_value text, osp_value prefix) {
 }
 
 osp_value osp_ends_with(osp_value text, osp_value suffix) {
+  uint64_t found;
+  if (osp_match_in_parts(text, suffix, OSP_AT_END, &found)) {
+    return found;
+  }
   osp_span needle = osp_settle(suffix), span = osp_view(text);
-  uint64_t found = 0;
+  found = 0;
   uint64_t shortest =
       symbolic(span.length) || needle.length > span.length ? needle.length : span.length;
   for (uint64_t length = shortest; length <= span.bound; length++) {
@@ -174,8 +207,8 @@ static uint64_t find(osp_value text, osp_value pattern, uint64_t *index) {
 }
 
 osp_value osp_contains(osp_value text, osp_value needle) {
-  uint64_t index;
-  return find(text, needle, &index);
+  uint64_t found, index;
+  return osp_match_in_parts(text, needle, 0, &found) ? found : find(text, needle, &index);
 }
 
 osp_value osp_index_of(osp_value text, osp_value needle) {

@@ -3,7 +3,8 @@
 
 #ifdef OSP_SYMBOLIC
 
-static uint64_t measure_leaf(osp_value leaf) {
+static uint64_t measure_leaf(osp_value leaf, const void *unused) {
+  (void)unused;
   const osp_text *text = AS(osp_text, leaf);
   osp_unread *unread = osp_unread_of(leaf);
   if (unread != NULL) {
@@ -21,7 +22,7 @@ static uint64_t measure_leaf(osp_value leaf) {
   return kind_of(leaf) == OSP_BOOL ? pick(text->parts[0], 4, 5) : osp_view(leaf).length;
 }
 
-uint64_t osp_measure(osp_value text) { return osp_sum_leaves(text, measure_leaf); }
+uint64_t osp_measure(osp_value text) { return osp_sum_leaves(text, measure_leaf, NULL); }
 
 #else
 

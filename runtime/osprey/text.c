@@ -166,10 +166,11 @@ static osp_value next_leaf(leaves *walk) {
   return text;
 }
 
-uint64_t osp_sum_leaves(osp_value text, uint64_t (*visit)(osp_value leaf)) {
+uint64_t osp_sum_leaves(osp_value text, uint64_t (*visit)(osp_value leaf, const void *context),
+                        const void *context) {
   uint64_t sum = 0;
   for (leaves walk = {text, NULL}; walk.text != 0;) {
-    sum += visit(next_leaf(&walk));
+    sum += visit(next_leaf(&walk), context);
   }
   return sum;
 }

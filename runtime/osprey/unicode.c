@@ -75,7 +75,8 @@ osp_value osp_known_utf8(osp_value text) {
   return text;
 }
 
-static uint64_t is_not_utf8(osp_value leaf) {
+static uint64_t is_not_utf8(osp_value leaf, const void *unused) {
+  (void)unused;
   if (kind_of(leaf) >= OSP_INT || (kind_of(leaf) != OSP_FLAT && AS(osp_text, leaf)->is_utf8)) {
     return 0;
   }
@@ -94,7 +95,7 @@ static uint64_t is_not_utf8(osp_value leaf) {
 
 // Only a second malformed part can mend a first.
 int osp_is_utf8(osp_value text) {
-  uint64_t malformed = osp_sum_leaves(text, is_not_utf8);
+  uint64_t malformed = osp_sum_leaves(text, is_not_utf8, NULL);
   return malformed < 2 ? malformed == 0 : forked(bytes_are_utf8(text));
 }
 

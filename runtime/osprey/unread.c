@@ -1,4 +1,4 @@
-// Unread texts: their lengths, and the moment at which they get bytes.
+// Unread texts: their lengths and their claims.
 #include "unread.h"
 
 #ifndef OSP_SYMBOLIC
@@ -20,7 +20,7 @@ uint64_t osp_below(osp_value name, uint64_t count) {
   return (uint32_t)klee_range(0, (int)count, osp_terminated(name));
 }
 
-static uint8_t *symbolic_bytes(osp_value name, uint64_t count) {
+uint8_t *osp_symbolic_bytes(osp_value name, uint64_t count) {
   uint8_t *bytes = hunt_private(count);
   if (count > 0) {
     klee_make_symbolic(bytes, count, osp_terminated(name));
@@ -28,11 +28,11 @@ static uint8_t *symbolic_bytes(osp_value name, uint64_t count) {
   return bytes;
 }
 
-void osp_mark(osp_value name, uint8_t byte) { klee_assume(*symbolic_bytes(name, 1) == byte); }
+void osp_mark(osp_value name, uint8_t byte) { klee_assume(*osp_symbolic_bytes(name, 1) == byte); }
 
 void osp_record(osp_value name, osp_value text) {
   osp_span span = osp_view(text);
-  const uint8_t *copy = symbolic_bytes(name, span.bound);
+  const uint8_t *copy = osp_symbolic_bytes(name, span.bound);
   uint64_t same = (uint32_t)klee_int(osp_terminated(JOIN(name, LITERAL(".len")))) == span.length;
   for (uint64_t i = 0; i < span.bound; i++) {
     same &= copy[i] == span.bytes[i];
@@ -76,10 +76,10 @@ osp_unread *osp_unread_of(osp_value text) {
   return kind_of(record->text) == OSP_UNREAD ? record : NULL;
 }
 
-static void choose_length(osp_unread *text) {
+void osp_choose_length(osp_unread *text) {
   uint64_t length = text->length = osp_below(JOIN(text->name, LITERAL(".len")), text->bound + 1);
   text->has_length = 1;
-  if (text->rules & OSP_NOT_EMPTY) {
+  if (text->rules & (OSP_NOT_EMPTY | OSP_NOT_BLANK)) {
     klee_assume(length > 0);
   }
   prefer(text, length <= 1);
@@ -101,7 +101,7 @@ uint64_t osp_unread_length(osp_unread *text, enum osp_grip grip) {
     return text->length;
   }
   if (!text->has_length) {
-    choose_length(text);
+    osp_choose_length(text);
   }
   if (grip > text->grip) {
     text->grip = grip;
@@ -146,108 +146,6 @@ int osp_may_hold(const osp_unread *text, uint8_t byte) {
     }
   }
   return !((text->rules & OSP_NO_SPACE) && is_space(byte));
-}
-
-// Lines of "NAME:VALUE" with CR LF between them, which is all that a server lets through.
-static uint64_t is_header_block(const osp_span *span) {
-  uint64_t start = 1, name = 0, value = 0, after_cr = 0, valid = ends_at(span, 0);
-  for (uint64_t i = 0; i < span->bound; i++) {
-    uint64_t c = span->bytes[i], breaks = after_cr & (c == '\n');
-    value = (name & (c == ':')) | (value & (breaks ^ 1));
-    name = (start | name) & (c > ' ') & (c != ':');
-    start = breaks;
-    after_cr = value & (c == '\r');
-    valid |= ends_at(span, i + 1) & value;
-  }
-  return valid;
-}
-
-// Most rules are put on the bytes past the length too, which keeps the length out of them.
-// A seed has zeros there.
-static void assume_rules(const osp_unread *text, const osp_span *span) {
-  uint64_t allowed = 1;
-  for (uint64_t i = 0; i < span->bound; i++) {
-    uint64_t c = span->bytes[i];
-    uint64_t is_banned = (c == 0) | (text->rules & OSP_NO_SPACE ? is_space(c) : 0);
-    allowed &= (is_banned & (follows_a_witness() ? has(span, i) : 1)) ^ 1;
-  }
-  osp_span all = {span->bytes, span->bound, span->bound, NULL};
-  for (const osp_whole *whole = text->whole; whole != NULL; whole = whole->outer) {
-    osp_span separator = osp_view(whole->separator);
-    for (uint64_t i = 0; i < span->bound; i++) {
-      allowed &= osp_occurs_at(&all, i, &separator) ^ 1;
-    }
-  }
-  if (text->rules & OSP_HEADER_LINES) {
-    allowed &= is_header_block(span);
-  }
-  klee_assume(allowed);
-}
-
-static void prefer_plain(const osp_unread *text, const osp_span *span) {
-  uint64_t is_path = (text->rules & OSP_URL_PATH) != 0, letters = 1, printable = 1;
-  for (uint64_t i = is_path; i < span->bound; i++) {
-    letters &= (i >= span->length) | is_lower(span->bytes[i]);
-    printable &= (i >= span->length) | between(span->bytes[i], ' ', '~');
-  }
-  if (is_path) {
-    prefer(text, span->bytes[0] == '/');
-  }
-  prefer(text, letters);
-  prefer(text, printable);
-}
-
-static void make_bytes(osp_unread *text) {
-  const uint8_t *bytes = symbolic_bytes(text->name, text->bound);
-  if (!text->has_length) {
-    choose_length(text);
-  }
-  osp_span span = {bytes, text->bound, text->length, NULL};
-  assume_rules(text, &span);
-  prefer_plain(text, &span);
-  osp_become(text->text, span);
-  AS(osp_text, text->text)->owes_utf8 = text->rules & OSP_UTF8;
-  if (text->claim != NULL) {
-    text->claim->tie(text);
-  }
-}
-
-osp_span osp_unread_bytes(osp_unread *text) {
-  if (kind_of(text->text) == OSP_UNREAD) {
-    make_bytes(text);
-  }
-  return osp_view(text->text);
-}
-
-osp_span osp_peek(osp_value value, const osp_span *constant) {
-  osp_unread *unread = osp_unread_of(value);
-  if (unread != NULL) {
-    make_bytes(unread);
-  }
-  const osp_text *text = AS(osp_text, value);
-  if (kind_of(value) == OSP_OPEN && text->owes_utf8 && osp_is_constant(constant) &&
-      osp_span_is_utf8(constant)) {
-    return (osp_span){text->head.bytes, text->bound, text->head.length, NULL};
-  }
-  return osp_view(value);
-}
-
-static osp_value itself(osp_value text, osp_value unused_a, osp_value unused_b) {
-  (void)unused_a, (void)unused_b;
-  return text;
-}
-
-void osp_bind(osp_value inner, osp_value actual) {
-  const osp_unread *text = osp_unread_of(inner);
-  if (text == NULL || text->has_length || text->claim != NULL || (text->rules & OSP_UTF8)) {
-    klee_assume(osp_string_equals(inner, actual));
-    return;
-  }
-  *AS(osp_text, inner) = (osp_text){
-      .head.kind = OSP_DEFERRED,
-      .operation = itself,
-      .parts = {actual},
-  };
 }
 
 #endif

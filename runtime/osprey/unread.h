@@ -15,7 +15,11 @@ enum {
   OSP_NO_SPACE = 2,
   OSP_NOT_EMPTY = 4,
   OSP_HEADER_LINES = 8,
-  OSP_URL_PATH = 16, // only a wish for the witness: it starts with a slash
+  OSP_NOT_BLANK = 16,
+  OSP_TRIMMED_START = 32,
+  OSP_TRIMMED_END = 64,
+  OSP_URL_PATH = 128, // only a wish for the witness: it starts with a slash
+  OSP_COMMAND = 256,  // no rule, but a text that is often held against words before it is parsed
 };
 
 // The stream NAME, of at most `bound` bytes. A replay takes all that the witness has.
@@ -51,6 +55,7 @@ struct osp_unread {
   osp_value name;  // of its stream
   osp_value facts; // what the names of its other objects start with
   uint64_t bound, rules;
+  osp_value differs_from; // a list of words, or 0
   osp_whole *whole;
   uint64_t gaps_before; // if it is not empty
   uint64_t length;
@@ -73,12 +78,17 @@ osp_unread *osp_unread_of(osp_value text);
 osp_unread *osp_claimable(osp_value subject, const osp_claim *claim);
 
 void osp_stake(osp_unread *text, const osp_claim *claim, osp_value subject);
+void osp_choose_length(osp_unread *text);
 uint64_t osp_unread_length(osp_unread *text, enum osp_grip grip);
 osp_span osp_unread_bytes(osp_unread *text);
 
 // osp_view for a comparison with a constant. That a text is UTF-8 links all its
 // bytes for the solver, and cannot matter while it is only held against other UTF-8.
 osp_span osp_peek(osp_value text, const osp_span *constant);
+
+// Tests that fork, so that the text may stay unread. Each gives -1 where only its bytes can tell.
+int osp_unread_is_blank(osp_unread *text);
+int osp_unread_is_word(osp_unread *text, osp_value word);
 
 // Assumes that an inner text equals `actual`.
 void osp_bind(osp_value inner, osp_value actual);
@@ -90,7 +100,8 @@ int osp_may_hold(const osp_unread *text, uint8_t byte);
 void osp_mark(osp_value name, uint8_t byte);
 void osp_record(osp_value name, osp_value text);
 
-// A symbolic number in [0, count), and a finite float.
+// Fresh objects: bytes, a number in [0, count), and a finite float.
+uint8_t *osp_symbolic_bytes(osp_value name, uint64_t count);
 uint64_t osp_below(osp_value name, uint64_t count);
 osp_value osp_finite_float(osp_value name);
 

@@ -8,6 +8,7 @@ typedef struct {
   uint64_t count;
   osp_unread **pieces;
   osp_value list;
+  int is_exact; // the pieces make up all of the text, and no space lies around them
 } cutting;
 
 // A piece that nothing has looked at is empty, and counts once something does.
@@ -16,7 +17,8 @@ static void fit_within(osp_unread *text) {
   if (cut->count > 1) {
     klee_assume(text->length > 0);
   } else if (cut->count == 1) {
-    klee_assume((osp_unread_length(cut->pieces[0], OSP_LOOSE) == 0) == (text->length == 0));
+    uint64_t is_filled = osp_unread_length(cut->pieces[0], OSP_LOOSE) > 0;
+    klee_assume(cut->is_exact ? is_filled == (text->length > 0) : is_filled <= (text->length > 0));
   }
   if (text->grip == OSP_LOOSE) {
     return;
@@ -33,11 +35,10 @@ static void fit_within(osp_unread *text) {
   klee_assume(cut->whole.filled + cut->whole.gaps <= text->length);
 }
 
-// Words may have any space around them, but pieces make up all of their text.
 static void fit_pieces(osp_unread *text) {
   fit_within(text);
   const cutting *cut = AS(cutting, text->value);
-  if (text->grip == OSP_SIZED) {
+  if (text->grip == OSP_SIZED && cut->is_exact) {
     for (uint64_t i = 0; i < cut->count; i++) {
       osp_unread_length(cut->pieces[i], OSP_SIZED);
     }
@@ -54,7 +55,7 @@ static void tie_to(const cutting *cut, osp_value actual) {
 
 static void tie_pieces(osp_unread *text) {
   const cutting *cut = AS(cutting, text->value);
-  tie_to(cut, AS(osp_result, osp_split(text->text, cut->whole.separator))->payload);
+  tie_to(cut, AS(osp_result, osp_split(text->subject, cut->whole.separator))->payload);
 }
 
 static void tie_words(osp_unread *text) { tie_to(AS(cutting, text->value), osp_words(text->text)); }
@@ -64,7 +65,7 @@ static const osp_claim words_claim = {fit_within, tie_words};
 
 // Whether pieces that lack the separator, joined by it, always split into themselves again.
 static int is_clean_separator(const osp_unread *text, const osp_span *separator) {
-  if (!osp_is_constant(separator)) {
+  if (!osp_is_constant(separator) || (text->rules & (OSP_TRIMMED_START | OSP_TRIMMED_END))) {
     return 0;
   }
   const uint8_t *bytes = separator->bytes;
@@ -83,7 +84,9 @@ static int is_clean_separator(const osp_unread *text, const osp_span *separator)
   return 1;
 }
 
-static void cut_into(osp_unread *text, osp_value separator, uint64_t count, uint64_t rules) {
+// Gives the text pieces, of which the first and the last may have further rules.
+static cutting *cut_into(osp_unread *text, osp_value separator, uint64_t count, uint64_t rules,
+                         const uint64_t at_ends[2]) {
   uint64_t gaps = excess(count, 1) * osp_measure(separator);
   cutting *cut = NEW(cutting, 1);
   *cut = (cutting){
@@ -93,29 +96,48 @@ static void cut_into(osp_unread *text, osp_value separator, uint64_t count, uint
       .list = osp_list_new(count),
   };
   osp_record(JOIN(text->facts, LITERAL("#separator")), separator);
-  rules |= text->rules & (OSP_UTF8 | OSP_NO_SPACE);
+  rules |= text->rules & (OSP_UTF8 | OSP_NO_SPACE | (count == 1 ? OSP_NOT_BLANK : 0));
   for (uint64_t i = 0; i < count; i++) {
-    osp_unread *piece = osp_inner_text(osp_sym_item_name(text->facts, i), text->bound - gaps, rules);
+    uint64_t own = rules | (i == 0 ? at_ends[0] : 0) | (i + 1 == count ? at_ends[1] : 0);
+    osp_unread *piece = osp_inner_text(osp_sym_item_name(text->facts, i), text->bound - gaps, own);
     piece->whole = &cut->whole;
+    piece->differs_from = count == 1 ? text->differs_from : 0;
     cut->pieces[i] = piece;
     AS(osp_list, cut->list)->items[i] = piece->text;
-    if (rules & OSP_NOT_EMPTY) {
+    if (own & (OSP_NOT_EMPTY | OSP_NOT_BLANK)) {
       osp_unread_length(piece, OSP_LOOSE);
     }
   }
   text->value = WORD(cut);
+  return cut;
+}
+
+// A trimmed text neither starts nor ends in a space, of a piece or of a separator.
+static uint64_t rule_at_end(uint64_t is_trimmed, uint64_t rule, uint64_t cuts, uint8_t outermost) {
+  return is_trimmed ? rule | (cuts > 0 && is_space(outermost) ? OSP_NOT_EMPTY : 0) : 0;
 }
 
 osp_value osp_claim_pieces(osp_value subject, osp_value separator) {
   osp_span needle = osp_view(separator);
   osp_unread *text = osp_claimable(subject, &pieces_claim);
-  if (text == NULL || text->text != subject || !is_clean_separator(text, &needle)) {
+  if (text == NULL || !is_clean_separator(text, &needle)) {
     return 0;
   }
+  int is_trimmed = subject != text->text;
   if (text->claim == NULL) {
-    uint64_t most = text->bound / needle.length;
-    uint64_t cuts = osp_sym_choice(JOIN(text->facts, LITERAL("#cuts")), most + 1);
-    cut_into(text, separator, cuts + 1, 0);
+    uint64_t ends;
+    osp_untrimmed(subject, &ends);
+    int may_turn_blank = (text->rules & OSP_NOT_BLANK) && osp_string_is_empty(osp_trim(separator));
+    if (is_trimmed ? ends != OSP_BOTH_ENDS || text->differs_from != 0 : may_turn_blank) {
+      return 0;
+    }
+    osp_value name = JOIN(text->facts, is_trimmed ? LITERAL("#trimmed.cuts") : LITERAL("#cuts"));
+    uint64_t cuts = osp_sym_choice(name, text->bound / needle.length + 1);
+    const uint64_t at_ends[] = {
+        rule_at_end(is_trimmed, OSP_TRIMMED_START, cuts, needle.bytes[0]),
+        rule_at_end(is_trimmed, OSP_TRIMMED_END, cuts, needle.bytes[needle.length - 1]),
+    };
+    cut_into(text, separator, cuts + 1, 0, at_ends)->is_exact = !is_trimmed;
     osp_stake(text, &pieces_claim, subject);
   }
   const cutting *cut = AS(cutting, text->value);
@@ -125,13 +147,13 @@ osp_value osp_claim_pieces(osp_value subject, osp_value separator) {
 osp_value osp_claim_words(osp_value subject) {
   osp_span space = osp_view(LITERAL(" "));
   osp_unread *text = osp_claimable(subject, &words_claim);
-  if (text == NULL || !is_clean_separator(text, &space)) {
+  if (text == NULL || text->differs_from != 0 || !is_clean_separator(text, &space)) {
     return 0;
   }
   if (text->claim == NULL) {
-    uint64_t most = (text->bound + 1) / 2;
-    uint64_t count = osp_sym_choice(JOIN(text->facts, LITERAL("#words")), most + 1);
-    cut_into(text, LITERAL(" "), count, OSP_NO_SPACE | OSP_NOT_EMPTY);
+    uint64_t count = osp_sym_choice(JOIN(text->facts, LITERAL("#words")), (text->bound + 3) / 2);
+    osp_assume(count > 0 || !(text->rules & OSP_NOT_BLANK));
+    cut_into(text, LITERAL(" "), count, OSP_NO_SPACE | OSP_NOT_EMPTY, (const uint64_t[]){0, 0});
     osp_stake(text, &words_claim, subject);
   }
   return AS(cutting, text->value)->list;

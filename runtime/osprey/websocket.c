@@ -25,11 +25,11 @@ osp_value osp_websocket_server_listen(osp_value server) {
   if (state == NULL) {
     return BAD_HANDLE;
   }
+  osp_listeners += *state != LISTENING;
   if (*state == LISTENING || osp_happens(next_call(), LITERAL("listen.fails"))) {
     return CODE(-4);
   }
   *state = LISTENING;
-  osp_listeners++;
   return 0;
 }
 

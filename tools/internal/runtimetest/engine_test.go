@@ -70,7 +70,7 @@ func TestFormulasAgreeWithPlainC(t *testing.T) {
 	rules := []string{
 		"compare", "search", "slice", "trim", "split", "split_overlapping", "words", "lines", "parse_int",
 		"second_line", "second_line_after_length", "spelling", "map", "json_outline", "file_read_back",
-		"replace_longer", "replace_shorter", "split_as_value", "words_as_value", "int_as_value",
+		"search_in_parts", "replace_longer", "replace_shorter", "split_as_value", "words_as_value", "int_as_value", "trimmed_split_as_value",
 	}
 	inputBytes := map[pipeline.Engine]int{pipeline.Builtin: 4, pipeline.KLEE: 3}
 	onBothEngines(t, "testdata/osprey/symbolic.c", func(t *testing.T, s subject) {

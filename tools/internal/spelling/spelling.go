@@ -117,6 +117,8 @@ func (s speller) spell(name, facts string, first byte) string {
 	switch parses := s.word(facts+"#parses") != 0; {
 	case s.has(facts + "#cuts"):
 		return s.joined(facts, s.count(facts+"#cuts")+1)
+	case s.has(facts + "#trimmed.cuts"):
+		return withSpaces(s.joined(facts, s.count(facts+"#trimmed.cuts")+1), length)
 	case s.has(facts + "#words"):
 		return withSpaces(s.joined(facts, s.count(facts+"#words")), length)
 	case parses && s.has(facts+"#int"):

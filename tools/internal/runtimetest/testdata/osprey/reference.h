@@ -12,7 +12,7 @@
 static const char *plain(void);
 
 // Makes a deferred string compute its bytes now.
-static osp_value forced(osp_value text) { return osp_starts_with(text, text_of("a")), text; }
+static osp_value forced(osp_value text) { return osp_view(text), text; }
 
 static void require_bytes(osp_value text, const char *bytes, size_t length) {
   REQUIRE(osp_string_length(text) == length);

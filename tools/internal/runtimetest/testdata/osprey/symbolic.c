@@ -33,12 +33,23 @@ EACH_RULE(ENTRY)
 // The same with the line solved as a value first, so that libc's read ties it to its bytes.
 static osp_value unread_line(void) {
   osp_set_bounds(1, 2, 2, OSP_SOLVES_VALUES | OSP_JSON_MAY_BE_OPEN);
+  hunt_explores_environment = 0; // stdin is then a file, which can be rewound
   return osp_input();
 }
 
 int agrees_split_as_value(void) { return rule_split(unread_line()), 0; }
 int agrees_words_as_value(void) { return rule_words(unread_line()), 0; }
 int agrees_int_as_value(void) { return rule_parse_int(unread_line()), 0; }
+
+int agrees_trimmed_split_as_value(void) {
+  osp_value line = unread_line();
+  osp_value is_blank = osp_string_is_empty(osp_trim(line));
+  osp_value pieces = payload(osp_split(osp_trim(line), text_of(" ")));
+  osp_value twin = osp_trim(text_of(plain()));
+  REQUIRE(is_blank == osp_string_is_empty(twin));
+  REQUIRE(osp_string_equals(osp_join(pieces, text_of(" ")), twin));
+  return 0;
+}
 
 // The second line starts at a symbolic place, or at a constant if the first was measured.
 static int second_line(int measures_first) {
@@ -56,6 +67,24 @@ static int second_line(int measures_first) {
 
 int agrees_second_line(void) { return second_line(0); }
 int agrees_second_line_after_length(void) { return second_line(1); }
+
+// Each search is made on a fresh recipe, and then on its bytes.
+static osp_value recipe(osp_value line) {
+  osp_value escaped = payload(osp_replace(line, text_of("a"), text_of("ba")));
+  osp_value shrunk = payload(osp_replace(line, text_of("aa"), text_of("")));
+  return payload(osp_replace(JOIN(escaped, text_of("-"), shrunk), text_of("b"), text_of("c")));
+}
+
+int agrees_search_in_parts(void) {
+  osp_value (*const searches[])(osp_value, osp_value) = {osp_contains, osp_starts_with,
+                                                         osp_ends_with, osp_string_equals};
+  const osp_value line = osp_input(), needles[] = {text_of(""), text_of("ca"), text_of("ca-a")};
+  osp_value bytes = forced(recipe(line));
+  for (int i = 0; i < 12; i++) {
+    REQUIRE(searches[i % 4](recipe(line), needles[i / 4]) == searches[i % 4](bytes, needles[i / 4]));
+  }
+  return 0;
+}
 
 int agrees_spelling(void) {
   int64_t number = (int8_t)osp_sym_int(text_of("n"));
