@@ -123,6 +123,9 @@ func TestProofsOfFunctions(t *testing.T) {
 			t.Fatalf("%s: got %+v", file, result.Proofs)
 		}
 		for _, proof := range result.Proofs {
+			if proof.Function == "twice" && proof.Open == nil && !slices.Contains(proof.Loops[0].Invariants, "0 <= n") {
+				t.Errorf("the invariants are not in source names: %q", proof.Loops[0].Invariants)
+			}
 			if kind := want[proof.Function]; (proof.Open == nil) != (kind == "") || proof.Open != nil && proof.Open.Kind != kind {
 				t.Errorf("%s: open is %+v, want the kind %q", proof.Function, proof.Open, kind)
 			}

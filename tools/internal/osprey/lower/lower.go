@@ -191,6 +191,9 @@ func (l *lowering) instance(fn *core.Func, typeArgs []*core.Type) *mir.Func {
 	l.instances[key] = out
 	if !fn.Library {
 		out.Source, out.Pos = fn.Name, fn.Pos
+		for _, param := range fn.Params {
+			out.Names = append(out.Names, param.Name)
+		}
 	}
 	l.pending = append(l.pending, func() {
 		ground := core.Instantiate(fn, typeArgs)

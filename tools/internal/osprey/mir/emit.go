@@ -73,6 +73,9 @@ func (e *emitter) define(f *Func) *ir.Func {
 		result = types.I32
 	}
 	fn := e.out.NewFunc(f.Name, result, parameters(signature.Params)...)
+	for i, name := range f.Names {
+		fn.Params[i].SetName(fn.Params[i].LocalName + "." + name)
+	}
 	e.declared[f.Name] = fn
 	if !f.Exported {
 		fn.Linkage = enum.LinkageInternal

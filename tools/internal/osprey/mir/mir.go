@@ -156,7 +156,8 @@ type Func struct {
 	Source   string // its name in the program; empty for a helper, which gets no debug metadata
 	Pos      diag.Pos
 	Params   []Reg
-	Counters []int // which parameters are ints that it tests, and so may decide when a recursion ends
+	Names    []string // of the parameters in the program, if they are known; a proof speaks of them
+	Counters []int    // which parameters are ints that it tests, and so may decide when a recursion ends
 	Entry    *Block
 	Groups   []Group    // the groups that it belongs to
 	C        *Signature // set if C calls it

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"rules_hunt/tools/internal/engine/llvm"
@@ -12,12 +13,15 @@ import (
 // labels give each local of a module its name in the source, as far as the compiler kept it.
 type labels map[llvm.Value]string
 
+// decoration is what Osprey's compiler puts before a parameter's name, and clang after it.
+var decoration = regexp.MustCompile(`^p\d+\.|\.addr$`)
+
 func readLabels(module *check.Module) labels {
 	all := labels{}
 	for f := range module.Functions() {
 		taken := map[string]llvm.Value{}
 		name := func(v llvm.Value) {
-			label := strings.TrimSuffix(f.Label(v), ".addr")
+			label := decoration.ReplaceAllString(f.Label(v), "")
 			// The compiler numbers the later uses of a name.
 			for base := label; base != "" && strings.ContainsAny(base[len(base)-1:], "0123456789"); {
 				base = base[:len(base)-1]
