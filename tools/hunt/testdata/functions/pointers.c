@@ -7,6 +7,8 @@
 
 int length_bad(const int *items, size_t count) { return count > 2 ? items[count] : 0; } // expect: memory
 int length_ok(size_t count, const int *items) { return count > 0 ? items[count - 1] : 0; }
+int loop_ok(const short *v, int dim) { int any = 0; for (int i = 0; i < dim; i++) any |= v[i]; return any; }
+int loop_bad(const short *v, int dim) { int any = 0; for (int i = 0; i <= dim; i++) any |= v[i]; return any; } // expect: memory
 void capacity_bad(char *out, int capacity) { if (capacity >= 2) memcpy(out, "ok", 3); } // expect: memory
 void capacity_ok(char *out, size_t *out_len) { if (*out_len >= 3) memcpy(out, "ok", *out_len = 3); }
 void shared_ok(uint8_t *to, const uint8_t *from, size_t n) { memcpy(to, from, n); }

@@ -34,7 +34,7 @@ func (l *Library) Find(symbol string) *ctype.Function {
 	return nil
 }
 
-// uses gives the use of each parameter that is a pointer or reference.
+// uses gives the use of each parameter that is a pointer, a reference or an integer.
 func (l *Library) uses(f *ctype.Function) []usage.Use {
 	lowered, uses := l.Code.Params(f.Symbol), make([]usage.Use, len(f.Params))
 	at, registers := 0, 6
@@ -42,7 +42,7 @@ func (l *Library) uses(f *ctype.Function) []usage.Use {
 		at, registers = 1, 5
 	}
 	for i, param := range f.Params {
-		if param.Type.Pointee() != nil && at < len(lowered) {
+		if param.Type.Is(ctype.Pointer, ctype.Reference, ctype.Integer) && at < len(lowered) {
 			uses[i] = lowered[at]
 		}
 		words, integers := passedAs(param.Type)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -160,12 +161,14 @@ func (g *grouping) pairParameters() {
 			if factor := g.at(s.index + 2); factor.isSize() && s.elem().Is(ctype.Void) && !g.at(s.index+3).mayBeBuffer() {
 				factor.isOne = true // fread(to, size, count)
 			}
+		case walks && next.isNumber() && next.use.Has(usage.Counts) && g.find((*slot).isSize) == nil:
+			s.count = next
 		case previous.isSize() && !g.isCount(previous) && !s.isText() && (walks || sizeWords.subject(previous.name) == ""):
 			s.count = previous
 		case walks || s.elem().IsChar() && !s.elem().IsConst() && s.use.Has(usage.Written):
 			s.count = g.find(func(number *slot) bool { return number.index > s.index && number.isSize() })
 			if s.count == nil && walks {
-				s.count = g.find((*slot).isSize)
+				s.count = cmp.Or(g.find((*slot).isSize), g.find(func(number *slot) bool { return number.isNumber() && number.use.Has(usage.Counts) }))
 			}
 		}
 	}

@@ -26,6 +26,7 @@ const (
 	Format         // it is a format for printf or scanf
 	Kept           // it is stored in memory
 	Loaded         // of a field: its value is looked at
+	Counts         // of an integer: it bounds a loop or a copy
 )
 
 // Has says whether the set has any of the uses.
@@ -154,7 +155,11 @@ func (c *Code) param(function, param llvm.Value) Use {
 	use, known := c.params[param]
 	if !known {
 		c.params[param] = 0 // a recursion adds nothing
-		use = c.follow(c.body(function), param)
+		if param.Type().Kind() == llvm.PointerType {
+			use = c.follow(c.body(function), param)
+		} else if c.counts(c.body(function), param) {
+			use = Counts
+		}
 		c.params[param] = use
 	}
 	return use

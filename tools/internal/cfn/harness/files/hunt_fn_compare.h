@@ -149,7 +149,7 @@ static void hunt_see_pointer(void *const *now, void *const *before, enum hunt_ta
     return hunt_see_number(hunt_at(at, "'s offset"), HUNT_SIGNED, offset);
   }
   if (block != NULL && block->is_freed) return hunt_see_words(at, "a freed block");
-  if (target == HUNT_TO_UNKNOWN || (block == NULL && element.see == NULL && target != HUNT_TO_TEXT)) return hunt_see_words(at, "not NULL");
+  if (target == HUNT_TO_UNKNOWN) return hunt_see_words(at, "not NULL");
   if (target == HUNT_TO_TEXT) {
     size_t length = 0;
     while (length < size && pointer[length] != '\0') length++;
