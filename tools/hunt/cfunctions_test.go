@@ -77,6 +77,7 @@ func TestEachBuilderAndPointerRuleFindsItsDefectAndPassesItsTwin(t *testing.T) {
 	t.Parallel()
 	files := []string{"builders.c", "pointers.c", "handles.c", "private.c", "span.c", "sound.c"}
 	u := withFunctions(t, append(files, "private.h")...)
+	u.write("MODULE.bazel", "")
 	stated := []string{"--all-fns", "--assume=stated_ok: b->key > 0", "--assume=corrected_ok: p is buffer(k)", "--write-tests=tests"}
 	result := u.hunt(exitFault, slices.Concat(files, stated, quickly)...).report()
 	u.expectPlanted(result, files...)
@@ -110,7 +111,7 @@ func TestEachBuilderAndPointerRuleFindsItsDefectAndPassesItsTwin(t *testing.T) {
 
 	// A written test is a program of its own, which fails until the function is mended.
 	const test = "tests/stack_next_bad_memory_15_regress.c"
-	u.expectIn("tests/BUILD.bazel", `name = "stack_next_bad_memory_15_regress"`, "cc_test(", "-fsanitize=address")
+	u.expectIn("tests/BUILD.bazel", `"narrow_bad_arith_7_regress.c"`, `"//:handles.c"`, "cc_test(", "-fsanitize=address")
 	u.hunt(exitFault, slices.Concat([]string{test, "--no-fuzz"}, quickly)...).says("handles.c")
 	u.write("handles.c", strings.Replace(u.read("handles.c"), "return *s->top;", "return s->top < s->limit ? *s->top : 0;", 1))
 	u.hunt(exitClean, slices.Concat([]string{test, "--no-fuzz"}, quickly)...)

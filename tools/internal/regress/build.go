@@ -108,7 +108,9 @@ func (b *buildFile) label(file string) (string, error) {
 		return "", err
 	}
 	file = filepath.Join(dir, filepath.Base(file))
-	if rel, _ := filepath.Rel(filepath.Dir(b.path), file); home.path == b.path || filepath.IsLocal(rel) && !exists(home.path) {
+	// Until b is saved, the files below it seem to belong to a package further up.
+	isOwnPackage := exists(home.path) && outdir.Contains(filepath.Dir(b.path), home.path)
+	if rel, _ := filepath.Rel(filepath.Dir(b.path), file); home.path == b.path || filepath.IsLocal(rel) && !isOwnPackage {
 		return filepath.ToSlash(rel), nil
 	}
 	if home.workspace != b.workspace {
