@@ -1,5 +1,7 @@
 // flags: --input-bytes=2
 // found: by the engine
+#include <inttypes.h>
+
 #include "probes.h"
 
 static int takes_ints(int *numbers) { return 0; }
@@ -26,6 +28,7 @@ static void probe(uint8_t which, uint8_t n) {
     sink = INT_MAX - 1 + (2 + (n & 1)); // expect: arith
     if (n == 77) abort(); // expect: abort
     break;
+  case 15: sink = imaxabs((intmax_t)((uint64_t)n << 56)); break; // expect: arith
   case 14: // only an input that overflows gets to the second defect
     number = 1 << (n & 63); // expect: arith
     if (n == 34 && number == 4) abort(); // expect: abort
