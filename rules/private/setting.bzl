@@ -45,7 +45,10 @@ def run_setting(ctx):
       A struct with the builder's `request` of type Setting, and the `files` that it names.
     """
     data = _data(ctx)
-    env = {"RUNFILES_DIR": "..", "TEST_SRCDIR": "..", "TEST_WORKSPACE": ctx.workspace_name} if data else {}
+
+    # A runfiles library adds to this name in search of a manifest, which must stay inside the folder.
+    root = "../."
+    env = {"RUNFILES_DIR": root, "TEST_SRCDIR": root, "TEST_WORKSPACE": ctx.workspace_name} if data else {}
     for name, value in ctx.attr.env.items():
         located = ctx.expand_location(value.replace("$(location", "$(rootpath"), ctx.attr.data)
         env[name] = ctx.expand_make_variables("env", located, {})

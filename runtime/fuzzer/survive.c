@@ -133,6 +133,19 @@ static void catch_signals(void) {
   }
 }
 
+// libFuzzer's own handler allocates, and so never ends if it interrupts the allocator. Its timer
+// fires every six seconds, given -timeout=10.
+static void on_alarm(int number) {
+  enum { TICKS_OF_A_HANG = 3, TIMEOUT_STATUS = 70 };
+  static uint64_t run, ticks;
+  ticks = run == *target.runs ? ticks + 1 : 1;
+  run = *target.runs;
+  if (ticks >= TICKS_OF_A_HANG && target.data != NULL) {
+    save((uint64_t)number);
+    syscall(SYS_exit_group, TIMEOUT_STATUS);
+  }
+}
+
 // ---- Failures after which it does ----
 
 static int has_reported;
@@ -158,14 +171,11 @@ int __lsan_is_turned_off(void) { return target.has_abandoned; }
 static int run_guarded(const uint8_t *data, size_t size) {
   enum { KEEP_OUT_OF_CORPUS = -1 };
   if (target.stops_at_failure) {
-    ++*target.runs;
     return target.run(data, size);
   }
-  if (++*target.runs == 1) {
-    catch_signals(); // after libFuzzer has set its own handlers
+  if (*target.runs == 1) {
+    catch_signals();
   }
-  target.data = data;
-  target.size = size;
   has_reported = 0;
   if (sigsetjmp(target.end, 0) != 0) {
     target.is_running = 0;
@@ -180,6 +190,17 @@ static int run_guarded(const uint8_t *data, size_t size) {
   return has_reported ? KEEP_OUT_OF_CORPUS : result;
 }
 
+static int run_timed(const uint8_t *data, size_t size) {
+  if (++*target.runs == 1) { // after libFuzzer has set its own handlers
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
+  }
+  target.data = data;
+  target.size = size;
+  int result = run_guarded(data, size);
+  target.data = NULL;
+  return result;
+}
+
 int __wrap_LLVMFuzzerRunDriver(int *argc, char ***argv, callback *run) {
   long file = syscall(SYS_openat, AT_FDCWD, "../runs", O_RDWR);
   target.runs = mmap(NULL, sizeof *target.runs, PROT_READ | PROT_WRITE, MAP_SHARED, (int)file, 0);
@@ -189,5 +210,5 @@ int __wrap_LLVMFuzzerRunDriver(int *argc, char ***argv, callback *run) {
   syscall(SYS_close, file);
   target.run = run;
   target.stops_at_failure = getenv("HUNT_STOP_AT_FAILURE") != NULL;
-  return __real_LLVMFuzzerRunDriver(argc, argv, run_guarded);
+  return __real_LLVMFuzzerRunDriver(argc, argv, run_timed);
 }

@@ -58,19 +58,20 @@ static const char *next_part(const char *at) {
   return at;
 }
 
-static int names_given_file(const char *path, const char *given) {
+// The parts of the path that follow all those of a given one, or NULL if it starts otherwise.
+static const char *parts_after(const char *path, const char *given) {
   if ((*path == '/') != (*given == '/')) {
-    return 0;
+    return NULL;
   }
   for (;;) {
     path = next_part(path);
     given = next_part(given);
-    size_t length = strcspn(path, "/");
-    if (length != strcspn(given, "/") || strncmp(path, given, length) != 0) {
-      return 0;
-    }
+    size_t length = strcspn(given, "/");
     if (length == 0) {
-      return 1;
+      return path;
+    }
+    if (length != strcspn(path, "/") || strncmp(path, given, length) != 0) {
+      return NULL;
     }
     path += length;
     given += length;
@@ -79,10 +80,20 @@ static int names_given_file(const char *path, const char *given) {
 
 static void take_given_file(path_entry *entry) {
   const struct hunt_given_file *given = hunt_given_files;
-  while (given->path != NULL && !names_given_file(entry->name.bytes, given->path)) {
-    given++;
+  int is_among_data = 0;
+  for (; given->path != NULL; given++) {
+    const char *rest = parts_after(entry->name.bytes, given->path);
+    if (rest != NULL && *rest == '\0') {
+      break;
+    }
+    // The current folder, and those above an absolute path, hold more than data.
+    is_among_data |= rest != NULL && *given->path != '/' && *next_part(given->path) != '\0';
   }
   if (given->path == NULL) {
+    if (is_among_data) {
+      ASSUMED("data", "a folder of data holds only the files that are given");
+      entry->exists = NO;
+    }
     return;
   }
   if (given->bytes == NULL && given->size > 0) {

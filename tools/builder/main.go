@@ -83,6 +83,9 @@ func run(ctx context.Context, args []string) error {
 	if err := chosen.run(ctx, environment{tools: declaredTools(), args: args[2:]}); err != nil {
 		return err
 	}
+	if _, isRun := chosen.(*runStep); isRun {
+		return nil // Ctrl-C is a way to end it
+	}
 	// An interrupted step leaves partial outputs, which must never reach a cache.
 	return ctx.Err()
 }

@@ -67,7 +67,7 @@ var sanitizerKinds = map[string]classes{
 
 // notOfMemory are UBSan's kinds that are no misuse of memory, though an engine may meet them as one.
 var notOfMemory = []string{
-	"function-type-mismatch", "invalid-builtin-use", "invalid-bool-load", "invalid-enum-load",
+	"function-type-mismatch", "dynamic-type-mismatch", "invalid-builtin-use", "invalid-bool-load", "invalid-enum-load",
 	"unreachable-call", "missing-return", "non-positive-vla-index",
 }
 
@@ -90,6 +90,7 @@ type reportReader struct {
 	failures []Failure
 	line     []byte
 	open     Failure // the report being read
+	isOwn    bool    // it is of a block that a sanitizer itself has leaked
 	stacks   int     // how many it has begun
 }
 
@@ -137,6 +138,8 @@ func (r *reportReader) addFrame(match []string) {
 	if depth == "0" {
 		r.stacks++
 	}
+	// UBSan never frees the name of a class that it has demangled for a report.
+	r.isOwn = r.isOwn || r.open.Reporter == ByLeak && strings.HasPrefix(function, "__sanitizer::")
 	line, _ := strconv.Atoi(match[4]) // the pattern admits only digits
 	if line == 0 || !outcome.IsUserFile(file) || isSystemSource(file) || isSharedLibrary(module) || len(r.open.Stack) == mostFrames {
 		return
@@ -188,8 +191,8 @@ func (r *reportReader) endBy(signal syscall.Signal) {
 func (r *reportReader) close() {
 	// MSan repeats a report each time round a loop.
 	isRepeat := func(known Failure) bool { return known.What == r.open.What && slices.Equal(known.Stack, r.open.Stack) }
-	if len(r.failures) < mostFailures && !slices.ContainsFunc(r.failures, isRepeat) {
+	if !r.isOwn && len(r.failures) < mostFailures && !slices.ContainsFunc(r.failures, isRepeat) {
 		r.failures = append(r.failures, r.open)
 	}
-	r.open, r.stacks = Failure{}, 0
+	r.open, r.stacks, r.isOwn = Failure{}, 0, false
 }

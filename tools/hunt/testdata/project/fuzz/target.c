@@ -35,6 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (data[0] == 'c' && __STDC_VERSION__ == 199901 && FROM_COPT) abort(); // flags
   if (data[0] == 'd' && wrapped() == 2) abort();                   // link flags
   if (data[0] == first_byte("data/key") + atoi(getenv("SHIFT"))) abort(); // data and variables
+  if (data[0] == 'm' && fopen("data/absent", "r")) abort();
   if (data[0] > 0x80 && successor(data[0]) == 0xc1) abort();       // assembly
   if (data[0] > 0x80 && vendor_double(data[0]) == 0x1c0) abort();  // a shared library
   if (data[0] > 0x80 && !keeps_temporary_files()) abort();
