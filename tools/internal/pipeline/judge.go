@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -191,6 +192,11 @@ func (j *judge) try(ctx context.Context, trial outcome.Trial) {
 		case result.TimedOut && trial.Origin != outcome.FromPath && trial.Origin != outcome.FromProof:
 			c.Class, c.Message, c.Suffix = report.ClassHang, "the target does not return", suffix
 			c.Replay, c.ReplayDetail = result.Judge(&c.Finding)
+			j.keep(c)
+			return
+		case result.Exceeded == replay.MemoryLimit && (fromFuzzer || trial.Origin == outcome.FromCorpus):
+			c.Class, c.Message, c.Suffix = report.ClassAbort, "the target runs out of memory", suffix
+			c.Replay, c.ReplayDetail = report.ReplayReproduced, fmt.Sprintf("it uses more than %d MB", result.Limits.MemoryMB)
 			j.keep(c)
 			return
 		case j.record(result, c, suffix):
