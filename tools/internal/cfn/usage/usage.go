@@ -191,7 +191,10 @@ func (c *Code) fields(b *body) map[Field]Use {
 			case user.Opcode() == llvm.Load:
 				use |= Loaded | c.follow(b, user)
 			case user.Opcode() != llvm.Store || user.Operand(1) != in:
-				use |= Loaded | Terminated&c.follow(b, in) // its address goes elsewhere
+				// Its address goes elsewhere, and it is read there unless it is seen to be only written.
+				if elsewhere := c.follow(b, in); elsewhere.Has(Read|Kept) || !elsewhere.Has(Written) {
+					use |= Loaded | elsewhere&Terminated
+				}
 			}
 		}
 		layout := in.IndexedType()
