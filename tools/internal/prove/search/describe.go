@@ -61,7 +61,7 @@ func (w writer) formula(f check.Formula) string {
 	case check.Unequal:
 		return w.comparison(f, "!=")
 	case check.And:
-		return "(" + w.list(f, " && ") + ")"
+		return w.list(f, " && ")
 	case check.Or:
 		return w.list(f, " || ")
 	case check.Points:

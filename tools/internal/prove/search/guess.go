@@ -12,8 +12,9 @@ import (
 type effort int
 
 const (
-	bounds    effort = iota // bounds and differences, and what is initialised
-	relations               // linear relations, remainders, terminators and the content of arrays
+	bounds    effort = iota // bounds and differences, what is initialised, and terminators that stay
+	relations               // linear relations, remainders, and terminators that lie ahead
+	contents                // bounds on the words of arrays
 	cases                   // bounds that hold while a flag has some value
 )
 
@@ -47,7 +48,7 @@ func (v variable) change() check.Number { return check.Add{v.Now, times(-1, v.ol
 
 func (s *searcher) guess(site *check.Site, ensured bool, effort effort) []check.Formula {
 	g := &guesser{searcher: s, site: site, variables: s.variables(site, ensured), fixed: s.fixed(site), constants: s.constants(site)}
-	g.constants = g.constants[:min(len(g.constants), maxConstants+8*int(effort))]
+	g.constants = g.constants[:min(len(g.constants), maxConstants+8*min(int(effort), 1))]
 	if ensured {
 		for _, v := range s.variables(site, false) {
 			if site.Plan.Cells[v.Cell].Object == "" {
@@ -64,15 +65,18 @@ func (s *searcher) guess(site *check.Site, ensured bool, effort effort) []check.
 	plain := slices.Clone(g.guesses)
 	for _, region := range site.Plan.Regions {
 		g.initialised(region)
+		g.staysTerminated(region)
 	}
-	if effort >= relations {
+	if effort == relations || effort == cases {
 		g.relations(ensured)
 		g.terminators()
+	}
+	if effort == contents {
 		for _, region := range site.Plan.Regions {
 			g.contents(region)
 		}
 	}
-	if effort >= cases {
+	if effort == cases {
 		g.cases(plain, ensured)
 	}
 	return g.guesses

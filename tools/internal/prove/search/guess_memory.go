@@ -85,26 +85,33 @@ func (g *guesser) initialised(region check.Region) {
 	}
 }
 
-// contents guesses that a terminator stays where it is, and bounds on the words of an array.
-func (g *guesser) contents(region check.Region) {
+// isTested says whether some check depends on a word that is loaded from an array.
+func (g *guesser) isTested(o *check.Object) bool {
+	return slices.ContainsFunc(g.notes.words[o], func(word check.Value) bool { return word.Bits != nil && g.matters(word) })
+}
+
+// staysTerminated guesses that a zero byte stays where it is, or moves with a variable.
+func (g *guesser) staysTerminated(region check.Region) {
 	o := g.site.Object(region.Object)
-	isTested := slices.ContainsFunc(g.notes.words[o], func(word check.Value) bool { return word.Bits != nil && g.matters(word) })
-	if !isTested && !g.notes.scanned[o] {
+	if !g.notes.scanned[o] && (g.notes.elements[o] != 1 || !g.isTested(o)) {
 		return
 	}
-	size := max(g.notes.elements[o], 1)
-	element := func(offset check.Number) check.Number {
-		return check.Element{Object: region.Object, Offset: offset, Size: size}
-	}
-	if size == 1 {
-		for _, mark := range append(g.marks(region, append(g.changing(), g.fixed...)), plus(check.SizeOf{Object: region.Object}, -1), number(region.To-1)) {
-			g.add(check.And{check.Initialised{Object: region.Object, Offset: mark}, check.Equal{element(mark), number(0)}})
+	for _, mark := range append(g.marks(region, append(g.changing(), g.fixed...)), plus(check.SizeOf{Object: region.Object}, -1), number(region.To-1)) {
+		isZero := check.Equal{check.Element{Object: region.Object, Offset: mark, Size: 1}, number(0)}
+		if size, isSize := mark.(check.SizeOf); !isSize || size.Object != region.Object {
+			g.add(check.And{check.Initialised{Object: region.Object, Offset: mark}, isZero})
 		}
 	}
-	if !isTested {
+}
+
+// contents guesses bounds on the words of an array.
+func (g *guesser) contents(region check.Region) {
+	o := g.site.Object(region.Object)
+	if !g.isTested(o) {
 		return
 	}
-	word := element(check.Index{})
+	size := g.notes.elements[o]
+	word := check.Element{Object: region.Object, Offset: check.Index{}, Size: size}
 	for _, c := range slices.Concat(g.constants, g.tableSizes()) {
 		if c > 0 {
 			g.within(region, size, nil, nil, check.AtMost{word, number(c - 1)})
@@ -129,6 +136,9 @@ func (g *guesser) tableSizes() (sizes []int64) {
 
 // terminators guesses that a cursor, or an index from a pointer, has not passed the end of its string.
 func (g *guesser) terminators() {
+	if !slices.Contains(g.notes.in(g.site).characters, 0) {
+		return
+	}
 	for _, v := range g.variables {
 		if old, isOld := v.old.(check.Old); isOld && v.As == check.Offset {
 			g.add(check.AtMost{v.Now, check.Terminator{Place: old.Place}}, v)

@@ -8,6 +8,7 @@ import (
 
 	"rules_hunt/tools/internal/engine/llvm"
 	"rules_hunt/tools/internal/prove/check"
+	"rules_hunt/tools/internal/prove/term"
 )
 
 // notes is what watching a derivation tells of the program's variables.
@@ -26,11 +27,12 @@ type notes struct {
 
 // usage is what one loop, or the whole program, uses. The lists are in order of first use.
 type usage struct {
-	places    []check.Place
-	names     map[check.Place]string
-	objects   []*check.Object
-	constants []*big.Int
-	registers []llvm.Value
+	places     []check.Place
+	names      map[check.Place]string
+	objects    []*check.Object
+	constants  []*big.Int
+	characters []int64 // the constants that bytes of arrays are compared with
+	registers  []llvm.Value
 }
 
 func newNotes(names labels) *notes {
@@ -115,11 +117,21 @@ func (n *notes) compared(v llvm.Value, operands []check.Value, site *check.Site)
 			if u != &n.whole && v.Operand(i).Opcode() != llvm.Load {
 				u.registers = include(u.registers, v.Operand(i))
 			}
-			if x := operand.Bits; x.IsConst() && !slices.ContainsFunc(u.constants, func(c *big.Int) bool { return c.Cmp(x.Const) == 0 }) {
+			if c, isFixed := operand.Bits.Int64(); isFixed && isCharacter(operands[1-i].Bits) {
+				u.characters = include(u.characters, c)
+			} else if x := operand.Bits; x.IsConst() && !slices.ContainsFunc(u.constants, func(c *big.Int) bool { return c.Cmp(x.Const) == 0 }) {
 				u.constants = append(u.constants, x.Const)
 			}
 		}
 	})
+}
+
+// isCharacter says whether a number is as small as a byte, and comes from an array.
+func isCharacter(x *term.Term) (found bool) {
+	if x.Low.BitLen() <= 8 && x.High.BitLen() <= 8 {
+		x.Walk(map[*term.Term]bool{}, func(part *term.Term) { found = found || part.Op == term.Unknown && len(part.Args) > 0 })
+	}
+	return found
 }
 
 func (n *notes) reach(p check.Value, site *check.Site) {

@@ -25,7 +25,7 @@ func (s *searcher) refute() *Result {
 	}
 	budget := s.z3.Budget
 	for _, c := range s.derived.Conditions {
-		if budget-s.z3.Budget > longQuery {
+		if budget-s.z3.Budget > 2*quickQuery {
 			break
 		}
 		if c.Kind == check.Safe && c.Ask(s.solver(), quickQuery) == term.Possible {

@@ -54,7 +54,7 @@ var attempts = []struct {
 	style
 	efforts []effort
 }{
-	{style{}, []effort{bounds, relations}},
+	{style{}, []effort{bounds, relations, contents}},
 	{style{unrollCounted: true}, []effort{bounds, relations}},
 	{style{}, []effort{bounds, cases}},
 	{style{peeled: 1}, []effort{bounds, relations}},
@@ -88,10 +88,8 @@ func (s *searcher) attempt(efforts []effort, explain bool) *Result {
 	for i, effort := range efforts {
 		if i > 0 {
 			s.derive(s.certificate(held, false))
-		} else {
-			s.findRelevant()
 		}
-		held = s.sift(s.candidates(held, effort, i > 0))
+		held = s.sift(s.candidates(held, effort))
 		s.measure(held)
 		groups := s.pose(held)
 		open := cmp.Or(s.firstOpen(unmeasured(groups), held), s.firstOpen(groups, held))
@@ -113,10 +111,8 @@ func (s *searcher) attempt(efforts []effort, explain bool) *Result {
 }
 
 // candidates adds new guesses and the user's hints to those that are known to hold.
-func (s *searcher) candidates(held []*candidate, effort effort, again bool) []*candidate {
-	if again {
-		s.findRelevant()
-	}
+func (s *searcher) candidates(held []*candidate, effort effort) []*candidate {
+	s.findRelevant()
 	all := slices.Clone(held)
 	known := map[string]bool{}
 	for _, c := range held {

@@ -82,9 +82,9 @@ func (s *searcher) counters() (counters []*term.Term, lengths []int64) {
 
 // comparedBytes lists a few characters that the program looks for.
 func (s *searcher) comparedBytes() (patterns [][]byte) {
-	for _, c := range s.notes.whole.constants {
-		if c.IsInt64() && c.Int64() >= '\t' && c.Int64() <= '~' && len(patterns) < 3 {
-			patterns = append(patterns, []byte{byte(c.Int64())})
+	for _, c := range s.notes.whole.characters {
+		if c != 0 && len(patterns) < 3 {
+			patterns = append(patterns, []byte{byte(c)})
 		}
 	}
 	return patterns
