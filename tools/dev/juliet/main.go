@@ -7,21 +7,17 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/sync/errgroup"
 
+	"rules_hunt/tools/dev/rig"
 	"rules_hunt/tools/internal/report"
 )
 
@@ -30,13 +26,11 @@ var defaultWeaknesses = strings.Fields("121 122 124 126 127 190 369 401 415 416 
 type runner struct {
 	hunt, suite string
 	extra       []string
-
-	mu     sync.Mutex
-	totals map[string]int
+	tally       rig.Tally
 }
 
 func main() {
-	r := &runner{totals: map[string]int{}}
+	r := &runner{}
 	pflag.StringVar(&r.hunt, "hunt", "hunt", "the hunt `binary`")
 	size := pflag.Int("cases", 300, "the size of the sample")
 	seed := pflag.Uint64("seed", 1, "chooses the sample")
@@ -67,79 +61,38 @@ func main() {
 		fmt.Fprintln(os.Stderr, "juliet:", err)
 		os.Exit(2)
 	}
-	for _, result := range slices.Sorted(maps.Keys(r.totals)) {
-		fmt.Printf("%4d %s\n", r.totals[result], result)
-	}
+	r.tally.Print()
 }
 
 // measure hunts both builds of a case. The flawed build of a harmless case has no right answer.
 func (r *runner) measure(c testCase) error {
+	support := filepath.Join(r.suite, "testcasesupport")
 	for _, flawed := range []bool{true, false} {
+		build, omitted := "fixed", "-DOMITBAD"
+		if flawed {
+			build, omitted = "flawed", "-DOMITGOOD"
+		}
+		count := func(result, detail string) { r.tally.Count(c.name, build+": "+result, detail) }
 		if flawed && harmless.MatchString(c.name) {
-			r.count(c, "flawed: left out, as it holds no defect on x86-64", "")
+			count("left out, as it holds no defect on x86-64", "")
 			continue
 		}
-		status, result, complaint, err := r.run(c, flawed)
-		if err != nil {
+		common := []string{filepath.Join(support, "io.c"), "-I", support, "-DINCLUDEMAIN", omitted}
+		hunted, err := rig.Hunt(r.hunt, slices.Concat(c.files, common, c.flags(), r.extra)...)
+		switch result := hunted.Report; {
+		case err != nil:
 			return err
-		}
-		build := map[bool]string{true: "flawed", false: "fixed"}[flawed]
-		switch {
-		case result == nil || status > 1:
-			r.count(c, build+": refused", complaint)
-		case flawed && status == 1:
-			r.count(c, "flawed: found", "")
+		case result == nil:
+			count("refused", hunted.Complaint)
+		case flawed && hunted.Status == 1:
+			count("found", "")
 		case flawed:
-			r.count(c, "flawed: missed, "+string(result.Verdict), describe(result))
+			count("missed, "+string(result.Verdict), rig.Describe(result))
 		case result.Verdict == report.VerdictFindings:
-			r.count(c, "fixed: has a finding", describe(result))
+			count("has a finding", rig.Describe(result))
 		default:
-			r.count(c, "fixed: "+string(result.Verdict), "")
+			count(string(result.Verdict), "")
 		}
 	}
 	return nil
-}
-
-func (r *runner) run(c testCase, flawed bool) (status int, result *report.Report, complaint string, err error) {
-	out, err := os.MkdirTemp("", "juliet-")
-	if err != nil {
-		return 0, nil, "", err
-	}
-	defer os.RemoveAll(out)
-	support := filepath.Join(r.suite, "testcasesupport")
-	cmd := exec.Command(r.hunt, slices.Concat(c.files, []string{
-		filepath.Join(support, "io.c"), "-I", support, "-DINCLUDEMAIN", map[bool]string{true: "-DOMITGOOD", false: "-DOMITBAD"}[flawed],
-		"--json", "--no-html", "--out", out,
-	}, c.flags(), r.extra)...)
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	printed, err := cmd.Output()
-	if cmd.ProcessState == nil {
-		return 0, nil, "", err
-	}
-	if json.Unmarshal(printed, &result) != nil {
-		result = nil
-	}
-	return cmd.ProcessState.ExitCode(), result, fmt.Sprintf("%.300q", stderr.String()), nil
-}
-
-func describe(result *report.Report) string {
-	var parts []string
-	for _, f := range result.Findings {
-		parts = append(parts, fmt.Sprintf("%s:%s:%d %s (%s; %s)", f.Class, filepath.Base(f.File), f.Line, f.Replay.Words(), f.Message, f.ReplayDetail))
-	}
-	for _, entry := range result.Incomplete {
-		parts = append(parts, entry.Reason)
-	}
-	return "[" + strings.Join(parts, ", ") + "]"
-}
-
-// count prints the result too, if it has a detail.
-func (r *runner) count(c testCase, result, detail string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.totals[result]++
-	if detail != "" {
-		fmt.Printf("%s: %s: %s\n", c.name, result, detail)
-	}
 }

@@ -1,5 +1,4 @@
-// Package rig compiles small C programs and runs them under either engine, for
-// the engine's benchmark and its tests.
+// Package rig runs programs under either engine or the command line, for benchmarks, outside suites and tests.
 package rig
 
 import (
