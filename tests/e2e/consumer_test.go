@@ -43,6 +43,7 @@ func TestConsumers(t *testing.T) {
 			t.Errorf("want the lines of the three sources, got:\n%s", lcov)
 		}
 	})
+	t.Run("pull requests and nights", func(t *testing.T) { workInAMonorepo(t, first) })
 	t.Run("Gazelle writes tests that pass", func(t *testing.T) { runGazelle(t, first) })
 	t.Run("a KLEE on an older LLVM is refused", func(t *testing.T) { refuseOldKLEE(t, first) })
 	llvm, _ := filepath.Glob(output(t, first.command("info", "output_base")) + "/external/*hunt_llvm")
