@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,8 +23,16 @@ func TestMain(m *testing.M) {
 	if os.Getenv(actAsHunt) != "" {
 		main()
 	}
-	os.Exit(m.Run())
+	var err error
+	if sharedCache, err = os.MkdirTemp("", "hunt-cache-"); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(sharedCache)
+	m.Run()
 }
+
+// sharedCache spares each test the compilation of its driver.
+var sharedCache string
 
 // user types commands in a folder of their own.
 type user struct {
@@ -39,7 +48,7 @@ func newUser(t *testing.T, files ...string) *user {
 	u := &user{T: t, dir: t.TempDir(), tmp: t.TempDir()}
 	u.must(pipeline.EnsureRuntime(t.Context(), &tools))
 	u.env = []string{
-		actAsHunt + "=1", "TMPDIR=" + u.tmp, "XDG_CACHE_HOME=" + t.TempDir(),
+		actAsHunt + "=1", "TMPDIR=" + u.tmp, "XDG_CACHE_HOME=" + sharedCache, toolchain.EnvCxx + "=" + tools.Cxx,
 		toolchain.EnvLLVM + "=" + tools.LLVM, toolchain.EnvZ3 + "=" + tools.Z3, toolchain.EnvRuntime + "=" + tools.Runtime,
 		toolchain.EnvSymex + "=" + tools.Symex, toolchain.EnvKLEE + "=" + tools.KLEE,
 	}

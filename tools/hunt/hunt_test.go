@@ -140,7 +140,7 @@ func TestAWrongCommandGetsOneLineAndExitsWithTwo(t *testing.T) {
 		"prog.osp --out=link":           "symbolic link",
 		"prog.osp --out=.":              "would replace prog.osp",
 		"--sarif prog.osp lib.osp":      "is a source file",
-		"prog.ll --fn=f":                "only to an Osprey program",
+		"prog.ll --fn=f":                "there is no C or C++ source",
 		"lib.osp --fn=smal":             "nearest: small",
 		"lib.osp --fn=apply":            `cannot hunt function "apply"`,
 		"ktest bad.ktest":               "bad.ktest",

@@ -27,7 +27,7 @@ type command struct {
 	maxTime               time.Duration
 	progress              bool
 	cpuProfile, queryFile string
-	disassemble           bool
+	disassemble, legs     bool
 }
 
 const usage = `Usage: symex [flags] MODULE [ARG...]
@@ -74,6 +74,7 @@ func parse(arguments []string, help io.Writer) (*command, error) {
 	flags.BoolVar(&c.OnlyCoveringNew, "only-output-states-covering-new", false, "write a passing path only if it reached new code")
 	flags.BoolVar(&c.ExitOnError, "exit-on-error", false, "stop at the first error")
 	flags.BoolVar(&c.progress, "progress", false, `print lines "steps paths covered errors" while running`)
+	flags.BoolVar(&c.legs, "legs", false, "explore in legs: read each request from stdin, and print each reply, as a line of JSON")
 	flags.BoolFunc("log-searches", "print a line on stderr for each question that the solver had to search for", func(string) error {
 		c.Solver.Log = log.New(os.Stderr, "search: ", 0)
 		return nil

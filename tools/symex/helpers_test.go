@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,10 +34,15 @@ type results map[string]string
 
 func explore(t *testing.T, module string, flags ...string) results {
 	t.Helper()
+	return exploreWith(t, nil, io.Discard, module, flags...)
+}
+
+func exploreWith(t *testing.T, stdin io.Reader, stdout io.Writer, module string, flags ...string) results {
+	t.Helper()
 	dir := filepath.Join(t.TempDir(), "out")
 	var stderr bytes.Buffer
 	flags = append([]string{"--output-dir", dir, "--only-output-states-covering-new", "--max-time=100"}, flags...)
-	if status := run(append(flags, module), &stderr, &stderr); status != 0 {
+	if status := run(append(flags, module), stdin, stdout, &stderr); status != 0 {
 		t.Fatalf("exit status %d: %s", status, &stderr)
 	}
 	entries, err := os.ReadDir(dir)

@@ -28,9 +28,9 @@ import (
 	"rules_hunt/tools/internal/toolchain"
 )
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
-func run(arguments []string, stdout, stderr io.Writer) int {
+func run(arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	c, err := parse(arguments, stdout)
 	if errors.Is(err, pflag.ErrHelp) {
 		return 0
@@ -44,14 +44,14 @@ func run(arguments []string, stdout, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "symex:", err)
 		return 2
 	}
-	if err := c.explore(tools, stdout, stderr); err != nil {
+	if err := c.explore(tools, stdin, stdout, stderr); err != nil {
 		fmt.Fprintln(stderr, "symex:", err)
 		return 1
 	}
 	return 0
 }
 
-func (c *command) explore(tools toolchain.Toolchain, stdout, stderr io.Writer) error {
+func (c *command) explore(tools toolchain.Toolchain, stdin io.Reader, stdout, stderr io.Writer) error {
 	start := time.Now()
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
@@ -93,10 +93,11 @@ func (c *command) explore(tools toolchain.Toolchain, stdout, stderr io.Writer) e
 		c.outputDir = output.NextBeside(c.module)
 		fmt.Fprintf(stderr, "KLEE: output directory is %q\n", c.outputDir)
 	}
-	if !c.progress {
-		stdout = nil
+	var live io.Writer
+	if c.progress {
+		live = stdout
 	}
-	directory, err := output.Create(c.outputDir, stdout)
+	directory, err := output.Create(c.outputDir, live)
 	if err != nil {
 		return err
 	}
@@ -104,7 +105,12 @@ func (c *command) explore(tools toolchain.Toolchain, stdout, stderr io.Writer) e
 	finished := make(chan struct{})
 	defer close(finished)
 	go c.haltWhenDue(engine, start, signals, finished)
-	result, err := engine.Run(directory)
+	var result *exec.Result
+	if c.legs {
+		result, err = runLegs(engine, directory, stdin, stdout)
+	} else {
+		result, err = engine.Run(directory)
+	}
 	if err != nil {
 		return err
 	}

@@ -190,7 +190,7 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		{[]string{write("small.ll", "target datalayout = \"e-p:32:32\"\n")}, 1, "64-bit"},
 	} {
 		var stderr bytes.Buffer
-		status := run(c.arguments, &stderr, &stderr)
+		status := run(c.arguments, nil, &stderr, &stderr)
 		if text := stderr.String(); status != c.status || !strings.Contains(text, c.message) || strings.Count(text, "\n") != 1 {
 			t.Errorf("%q: status %d and %q, want %d and %q", c.arguments, status, text, c.status, c.message)
 		}
@@ -244,7 +244,7 @@ func TestASignalEndsTheRunCleanlyWithItsFindingsOnDisk(t *testing.T) {
 	module, dir := compile(t, "testdata/runs/late.c"), filepath.Join(t.TempDir(), "out")
 	status := make(chan int, 1)
 	go func() {
-		status <- run([]string{"--output-dir", dir, "--only-output-states-covering-new", "--max-time=100", module}, io.Discard, io.Discard)
+		status <- run([]string{"--output-dir", dir, "--only-output-states-covering-new", "--max-time=100", module}, nil, io.Discard, io.Discard)
 	}()
 	for {
 		if found, _ := filepath.Glob(filepath.Join(dir, "*.found.err")); len(found) > 0 {

@@ -71,6 +71,16 @@ func inputName(input []byte) string {
 
 func (c corpus) add(input []byte) { c[inputName(input)] = input }
 
+// with returns a copy that has these inputs too.
+func (c corpus) with(inputs ...[]byte) corpus {
+	more := corpus{}
+	maps.Copy(more, c)
+	for _, input := range inputs {
+		more.add(input)
+	}
+	return more
+}
+
 func (c corpus) addFiles(paths ...string) error {
 	inputs, err := ReadInputs(paths)
 	for _, input := range inputs {

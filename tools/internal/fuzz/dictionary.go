@@ -41,15 +41,31 @@ func readDictionaries(paths []string) ([]byte, error) {
 				return nil, fmt.Errorf(`%s:%d: a dictionary's line is "word" or name="word", with \\, \" and \xNN as escapes`, path, i+1)
 			}
 			for part := range slices.Chunk(dictionaryEscape.ReplaceAllFunc(entry[1], unescape), longestWord) {
-				joined = append(joined, '"')
-				for _, b := range part {
-					joined = fmt.Appendf(joined, `\x%02x`, b)
-				}
-				joined = append(joined, "\"\n"...)
+				joined = appendWord(joined, part)
 			}
 		}
 	}
 	return joined, nil
+}
+
+func appendWord(dictionary, word []byte) []byte {
+	dictionary = append(dictionary, '"')
+	for _, b := range word {
+		dictionary = fmt.Appendf(dictionary, `\x%02x`, b)
+	}
+	return append(dictionary, "\"\n"...)
+}
+
+// mostModuleWords keeps a large table of names from drowning the user's own words.
+const mostModuleWords = 512
+
+// learnWords adds constants of the module to the dictionary.
+func (f *fuzzer) learnWords(words [][]byte) {
+	for _, word := range words {
+		if line := appendWord(nil, word); f.moduleWords < mostModuleWords && !bytes.Contains(f.dictionary, line) {
+			f.dictionary, f.moduleWords = slices.Concat(f.dictionary, line), f.moduleWords+1
+		}
+	}
 }
 
 func unescape(escape []byte) []byte {

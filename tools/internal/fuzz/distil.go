@@ -12,8 +12,9 @@ import (
 
 // distilled sorts out the inputs that add nothing to shorter ones.
 type distilled struct {
-	useful  corpus // these add one of libFuzzer's features, such as a loop count
-	guides  corpus // these reach a new edge
+	useful  corpus           // these add one of libFuzzer's features, such as a loop count
+	guides  corpus           // these reach a new edge
+	edges   map[string][]int // those that each input was the first to reach
 	crashes corpus
 	// unjudged inputs came after too many that ended the process. They count as useful and as guides.
 	unjudged corpus
@@ -25,6 +26,14 @@ func (f *fuzzer) distil(ctx context.Context, inputs corpus) (distilled, error) {
 }
 
 func (f *fuzzer) distilInOrder(ctx context.Context, inputs corpus, names []string) (distilled, error) {
+	result := distilled{useful: maps.Clone(inputs), guides: maps.Clone(inputs), unjudged: maps.Clone(inputs), edges: map[string][]int{}}
+	if len(names) == 0 {
+		return result, nil
+	}
+	f.maxLength = 1
+	for _, input := range inputs {
+		f.maxLength = max(f.maxLength, len(input))
+	}
 	dir := filepath.Join(f.scratch, "distil")
 	defer os.RemoveAll(dir)
 	if _, err := f.stage(dir, inputs); err != nil {
@@ -49,7 +58,6 @@ func (f *fuzzer) distilInOrder(ctx context.Context, inputs corpus, names []strin
 	if err != nil {
 		return distilled{}, err
 	}
-	result := distilled{useful: maps.Clone(inputs), guides: maps.Clone(inputs), unjudged: maps.Clone(inputs)}
 	sets := map[string]corpus{"FT": result.useful, "COV": result.guides}
 	for line := range strings.Lines(string(text)) {
 		// A line is "FT" or "COV", the input's number, and what it added.
@@ -61,6 +69,11 @@ func (f *fuzzer) distilInOrder(ctx context.Context, inputs corpus, names []strin
 			delete(result.unjudged, names[i])
 			if len(words) == 2 {
 				delete(sets[words[0]], names[i])
+			}
+			for _, word := range words[2:] {
+				if edge, err := strconv.Atoi(word); err == nil && words[0] == "COV" {
+					result.edges[names[i]] = append(result.edges[names[i]], edge)
+				}
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -16,7 +15,7 @@ import (
 	"rules_hunt/tools/internal/toolchain"
 )
 
-// HuntOptions describe the hunt of a target. The budget is that of all rounds together.
+// HuntOptions describe the hunt of a target. The budget is that of all turns together.
 type HuntOptions struct {
 	pipeline.HuntOptions
 	Corpus []string // files and folders of raw inputs
@@ -31,27 +30,24 @@ type hunt struct {
 	*Target
 	HuntOptions
 	tools    toolchain.Toolchain
-	fuzzer   *fuzzer
-	builtAt  time.Time // when libFuzzer's build was first seen to be done
+	meter    meter
 	deadline time.Time // zero without a budget in time
 
-	given    corpus // the user's inputs
-	corpus   corpus // those, and all that reached new code
-	spare    corpus // the part of that which reaches no edge of its own, and which the engine is spared
-	followed corpus // the inputs that the engine has been given
-	crashes  corpus // those on which libFuzzer failed
+	given   corpus // the user's inputs
+	corpus  corpus // those, and all that reached new code
+	crashes corpus // those on which libFuzzer failed
 
 	folders int
 	// evidence merges the samples of all runs. What they left unfinished does not count.
 	evidence *outcome.Run
-	// decisive is the last run that explored within the bound, and so speaks for the paths.
+	// decisive is the run that explored within the bound, and so speaks for the paths.
 	decisive *outcome.Run
 }
 
 // Hunt explores the target, and saves the outcome and the corpus in the folder Out. Its errors are
 // those of pipeline.Hunt.
 func (t *Target) Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) error {
-	h := &hunt{Target: t, HuntOptions: opts, tools: tools, given: corpus{}, followed: corpus{}, crashes: corpus{}, evidence: &outcome.Run{}}
+	h := &hunt{Target: t, HuntOptions: opts, tools: tools, given: corpus{}, meter: meter{show: opts.Progress}, crashes: corpus{}, evidence: &outcome.Run{}}
 	h.Leaks = t.Scope().Leaks
 	if opts.MaxTime > 0 {
 		h.deadline = time.Now().Add(opts.MaxTime)
@@ -65,34 +61,17 @@ func (t *Target) Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntO
 	}
 	h.corpus = maps.Clone(h.given)
 
-	hybrid := opts.Fuzzer != nil && t.Plan.Fuzzable() && t.InputBytes > 0 && opts.Shard == 0 && !opts.OnlySeeds
-	if hybrid {
-		err = h.hybrid(ctx, dictionary)
+	isHybrid := opts.Fuzzer != nil && t.Plan.Fuzzable() && t.InputBytes > 0 && opts.Shard == 0 && !opts.OnlySeeds
+	if isHybrid {
+		err = h.runHybrid(ctx, dictionary)
 	} else if opts.Shard == 0 {
 		err = h.tryNatively(h.given.longerThan(t.InputBytes), outcome.FromCorpus)
 	}
 	// Shards agree on their parts of the path tree only if they start from the same seeds.
-	if err == nil && (!hybrid || opts.Shards > 1) {
-		err = h.exploreAlone(ctx, hybrid)
+	if err == nil && (!isHybrid || opts.Shards > 1) {
+		err = h.exploreAlone(ctx, isHybrid)
 	}
 	return errors.Join(err, h.save(ctx))
-}
-
-func (h *hunt) hybrid(ctx context.Context, dictionary []byte) error {
-	scratch, err := os.MkdirTemp("", "hunt-fuzz-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	if scratch, err = filepath.Abs(scratch); err != nil {
-		return err
-	}
-	h.fuzzer = &fuzzer{
-		setting: h.Setting, dictionary: dictionary, scratch: scratch, saved: map[string]bool{},
-		leaks: h.Leaks && h.Plan.Channel == fuzzimport.Call, stopsAtFailure: h.FirstFinding,
-	}
-	h.fuzzer.starts = int(h.RandomSeed%(1<<21)) << 10 // so that no two seeds share a start
-	return h.alternate(ctx)
 }
 
 func (h *hunt) exploreAlone(ctx context.Context, afterHybrid bool) error {
@@ -116,29 +95,11 @@ func (h *hunt) newFolder() string {
 	return filepath.Join(h.Out, fmt.Sprintf("run%02d", h.folders))
 }
 
-// runEngine returns the run, if it left anything to read, beside any error.
-func (h *hunt) runEngine(ctx context.Context, search pipeline.HuntOptions) (*outcome.Run, error) {
-	if show := search.Progress; show != nil {
-		var before outcome.Progress
-		if plot := h.evidence.Progress; len(plot) > 0 {
-			before = plot[len(plot)-1]
-		}
-		found := uint64(min(1, len(h.evidence.Faults)))
-		search.Progress = func(p pipeline.Progress) {
-			show(pipeline.Progress{Steps: before.Steps + p.Steps, Paths: before.Paths + p.Paths,
-				Covered: max(before.Covered, p.Covered), Errors: max(found, p.Errors)})
-		}
-	}
-	search.Out = h.newFolder()
-	return pipeline.Hunt(ctx, h.tools, search)
-}
-
 // keep makes a run's sample part of the hunt's result.
 func (h *hunt) keep(sample *outcome.Run) error {
 	h.evidence = outcome.Merge(h.evidence, sample)
 	found, err := h.harvest(sample)
 	maps.Copy(h.corpus, found)
-	maps.Copy(h.followed, found)
 	return err
 }
 
@@ -184,10 +145,10 @@ func (h *hunt) save(ctx context.Context) error {
 	// The decisive run's evidence is in already, so only its account of the paths is added.
 	account := &outcome.Run{Losses: []outcome.Loss{{Kind: outcome.LossInterrupted}}}
 	if run := h.decisive; run != nil {
-		account = &outcome.Run{Losses: run.Losses, Waiting: run.Waiting, Counts: outcome.Counts{Paths: run.Counts.Paths, Completed: run.Counts.Completed}}
+		account = run.Account()
 	}
 	run := outcome.Merge(h.evidence, account)
-	// A round's own limits are no reason that the user could act on.
+	// A turn's own limits are no reason that the user could act on.
 	switch {
 	case ctx.Err() != nil:
 		run.Relabel(outcome.LossSteps, outcome.LossInterrupted)
@@ -204,3 +165,22 @@ func (h *hunt) save(ctx context.Context) error {
 }
 
 func (h *hunt) failed() bool { return h.evidence.HasDefect() || len(h.crashes) > 0 }
+
+// goesLong reports whether the hunt goes on past the bound on inputs.
+func (h *hunt) goesLong() bool { return h.LongModule != "" }
+
+// longest is the length of the longest input that the hunt may make.
+func (h *hunt) longest() int {
+	if h.goesLong() {
+		return pipeline.MaxInputBytes
+	}
+	return h.InputBytes
+}
+
+// timeLeft keeps back a part of the budget, for the engine to follow libFuzzer's last inputs.
+func (h *hunt) timeLeft() time.Duration {
+	if h.deadline.IsZero() {
+		return unlimited
+	}
+	return time.Until(h.deadline) - h.MaxTime/40
+}

@@ -20,18 +20,20 @@ import (
 // place that fails: see runtime/fuzzer.
 type fuzzer struct {
 	binary         string // an absolute path
-	maxLength      int    // of the inputs that it makes and takes in the current round
+	maxLength      int    // of the inputs that it makes and takes in the current turn
 	dictionary     []byte
+	moduleWords    int // how many of its words came from the module
 	setting        replay.Setting
 	leaks          bool
 	stopsAtFailure bool
+	profilesValues bool // an input that comes closer to passing a comparison counts as new
 	scratch        string
 
 	starts int             // each start has the next seed
 	saved  map[string]bool // the names under which it has saved failing inputs
 }
 
-// yield is what libFuzzer did in one round.
+// yield is what libFuzzer did in one turn.
 type yield struct {
 	found, crashes corpus
 	runs           uint64 // beside those of the seeds
@@ -39,8 +41,25 @@ type yield struct {
 	failure        *fuzzerError
 }
 
-// mostStarts ends a round early: what has ended that many processes would end the next too.
+// mostStarts ends a turn early: what has ended that many processes would end the next too.
 const mostStarts = 8
+
+// snapshot is a copy to go back to.
+func (f *fuzzer) snapshot() fuzzer {
+	before := *f
+	before.saved = maps.Clone(f.saved)
+	return before
+}
+
+// runFor is run within a stint.
+func (f *fuzzer) runFor(ctx context.Context, allowed stint, seeds corpus) (yield, error) {
+	if allowed.time > 0 {
+		var stop context.CancelFunc
+		ctx, stop = context.WithTimeout(ctx, allowed.time)
+		defer stop()
+	}
+	return f.run(ctx, seeds, allowed.work)
+}
 
 // run tries the seeds, and then makes that many runs. If the process dies, it is started again.
 func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64) (yield, error) {
@@ -65,7 +84,7 @@ func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64) (yield, err
 var steadyFlags = []string{
 	"-reload=0", "-purge_allocator_interval=-1", "-report_slow_units=1000000",
 	"-timeout=10", "-rss_limit_mb=2560", "-close_fd_mask=3", "-verbosity=0", "-print_funcs=0",
-	// The rounds set the length, and growing it slowly as well would only delay the long inputs.
+	// The turns set the length, and growing it slowly as well would only delay the long inputs.
 	"-len_control=0",
 }
 
@@ -94,6 +113,9 @@ func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, e
 	}
 	// libFuzzer counts the seeds among its runs.
 	args = append(args, fmt.Sprintf("-seed=%d", f.starts), fmt.Sprintf("-runs=%d", min(runs+uint64(len(seeds)), math.MaxInt32)))
+	if f.profilesValues {
+		args = append(args, "-use_value_profile=1")
+	}
 	log := &proc.Tail{Size: 4 << 10}
 	cmd := f.command(ctx, dir, args...)
 	cmd.Stderr = log

@@ -3,9 +3,9 @@
 //	Import → Link → ClosedCheck → Hunt → pipeline.Report
 //	       └→ BuildFuzzer ────────┘
 //
-// A hybrid hunt runs libFuzzer and the engine in rounds, and gives each the other's inputs. Every
-// round has a fixed seed, run count and step budget, so equal hunts give equal results. Only a run
-// of the engine that ends by itself makes a hunt exhausted.
+// A hybrid hunt runs libFuzzer and the engine in turns, and gives each the other's inputs. Under a
+// budget in steps every turn has a fixed seed, run count and step count, so equal hunts give equal
+// results. Only a run of the engine that ends by itself makes a hunt exhausted.
 package fuzz
 
 import (

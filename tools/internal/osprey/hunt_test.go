@@ -161,8 +161,8 @@ func TestRunawayOnASymbolicCounter(t *testing.T) {
 	if len(r.Findings) != 1 || r.Findings[0].Class != report.ClassStack || r.Findings[0].Call != "near(-1)" {
 		t.Errorf("got %+v, want a stack finding for near(-1)", r.Findings)
 	}
-	if r.Explored.Completed != 20+1 {
-		t.Errorf("%d paths ended normally, want one for each of 0 to 19, and the one that assume drops", r.Explored.Completed)
+	if r.Explored.Completed != 20 {
+		t.Errorf("%d paths ended normally, want one for each of 0 to 19, and none for those that assume drops", r.Explored.Completed)
 	}
 }
 

@@ -52,6 +52,11 @@ func (r *Run) Sample() *Run {
 	return &sample
 }
 
+// Account is what Sample leaves out.
+func (r *Run) Account() *Run {
+	return &Run{Losses: r.Losses, Waiting: r.Waiting, Counts: Counts{Paths: r.Counts.Paths, Completed: r.Counts.Completed}}
+}
+
 // Beyond is Sample for a search outside the verdict's bounds, where a gap in the model is no loss either.
 func (r *Run) Beyond() *Run {
 	sample := r.Sample()

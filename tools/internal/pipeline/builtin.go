@@ -3,12 +3,14 @@ package pipeline
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
 
 	"rules_hunt/tools/internal/klee"
+	"rules_hunt/tools/internal/leg"
 	"rules_hunt/tools/internal/outcome"
 	"rules_hunt/tools/internal/proc"
 	"rules_hunt/tools/internal/toolchain"
@@ -47,10 +49,14 @@ func builtinCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOpt
 	if opts.Progress != nil {
 		flags = append(flags, "--progress")
 	}
+	if opts.legs != nil {
+		flags = append(flags, "--legs")
+	}
 	cmd := proc.Command(ctx, engineGrace, tools.Symex, slices.Concat(flags, opts.ExtraFlags, []string{operand(opts.Module)})...)
 	cmd.Env = []string{toolchain.EnvLLVM + "=" + tools.LLVM, toolchain.EnvZ3 + "=" + tools.Z3}
-	if opts.Progress != nil {
-		cmd.Stdout = &progressReader{report: opts.Progress}
+	cmd.Stdout = &lineReader{report: opts.Progress, legs: opts.legs}
+	if opts.legs != nil {
+		cmd.Stdin = opts.legs.requests
 	}
 	return cmd, nil
 }
@@ -68,23 +74,28 @@ func readBuiltin(opts HuntOptions, halt outcome.LossKind) (*outcome.Run, error) 
 	return run, err
 }
 
-// progressReader parses the lines that --progress prints.
-type progressReader struct {
+// lineReader parses the lines that --progress and --legs print.
+type lineReader struct {
 	report  func(Progress)
+	legs    *legPipes
 	partial []byte
 }
 
-func (r *progressReader) Write(data []byte) (int, error) {
+func (r *lineReader) Write(data []byte) (int, error) {
 	r.partial = append(r.partial, data...)
-	for {
+	for bytes.IndexByte(data, '\n') >= 0 {
 		line, rest, whole := bytes.Cut(r.partial, []byte("\n"))
 		if !whole {
-			return len(data), nil
+			break
 		}
 		r.partial = rest
 		var p Progress
-		if _, err := fmt.Sscan(string(line), &p.Steps, &p.Paths, &p.Covered, &p.Errors); err == nil {
+		var reply leg.Reply
+		if r.legs != nil && json.Unmarshal(line, &reply) == nil {
+			r.legs.replies <- reply
+		} else if _, err := fmt.Sscan(string(line), &p.Steps, &p.Paths, &p.Covered, &p.Errors); err == nil && r.report != nil {
 			r.report(p)
 		}
 	}
+	return len(data), nil
 }

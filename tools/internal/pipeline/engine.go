@@ -27,6 +27,7 @@ type Traits struct {
 	SolvesAllValues bool
 	Shards          bool     // it can explore one part of the path tree
 	PassesOver      bool     // it can go on past a finding that the native build did not confirm
+	pauses          bool     // it can stop, take new seeds, and go on with the paths that it has
 	StepCost        uint64   // about how many of the built-in engine's steps take as long as one of its own
 	DriverFlags     []string // select its build of a fuzz target's driver
 
@@ -43,7 +44,7 @@ type Traits struct {
 
 var engines = map[Engine]*Traits{
 	Builtin: {
-		ReportName: "builtin", SolvesAllValues: true, Shards: true, PassesOver: true, StepCost: 1, DriverFlags: []string{"-DHUNT_BUILTIN"},
+		ReportName: "builtin", SolvesAllValues: true, Shards: true, PassesOver: true, pauses: true, StepCost: 1, DriverFlags: []string{"-DHUNT_BUILTIN"},
 		provides: builtinOnly, implied: func(*irtext.Symbol) []string { return nil }, adapt: func(*irtext.Module) {},
 		command: builtinCommand, read: readBuiltin,
 	},

@@ -53,6 +53,8 @@ type HuntOptions struct {
 
 	Progress   func(Progress) // called from another goroutine as the built-in engine works; optional
 	ExtraFlags []string       // given to the engine after ours
+
+	legs *legPipes // set for an engine that explores in legs
 }
 
 // Progress is the state of a running hunt.

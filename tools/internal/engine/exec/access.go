@@ -110,6 +110,9 @@ func (l *lane) resolve(pointer, size value, kind outcome.AccessKind) place {
 	if l.state.fixed != nil {
 		pointer = l.translateFixed(pointer)
 	}
+	if pointer.Expr != nil && pointer.Expr.Size() > scrambledSize {
+		pointer = l.unscramble(pointer)
+	}
 	a := access{kind: kind, pointer: l.withOrigin(pointer), size: size}
 	object := l.objectOf(a)
 	at := place{object: object, offset: pointer.Bits - object.Base}

@@ -39,10 +39,10 @@ func (l *lane) trace() *memory.Trace {
 	return trace
 }
 
-func (e *Engine) sitesOf(trace *memory.Trace) []site {
+func (c *common) sitesOf(trace *memory.Trace) []site {
 	sites := make([]site, len(trace.Sites))
 	for i, at := range trace.Sites {
-		sites[i] = site{e.program.Functions[at.Function], at.Index}
+		sites[i] = site{c.program.Functions[at.Function], at.Index}
 	}
 	return sites
 }

@@ -3,6 +3,7 @@ package exec
 import (
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"unsafe"
 
 	"rules_hunt/tools/internal/engine/memory"
@@ -53,7 +54,10 @@ func (e *Engine) census() uint64 {
 		for s := range l.waiting() {
 			add(s)
 		}
-		for _, s := range l.seeds {
+		for s := range l.scouts.All() {
+			add(s)
+		}
+		for _, s := range slices.Concat(l.seeds, l.couriers) {
 			add(s)
 		}
 		for _, side := range l.sides {
@@ -94,8 +98,16 @@ func liveHeap() uint64 {
 	return sample[0].Value.Uint64()
 }
 
-// shed drops the newest third of each lane's states. It is false if there was none.
+// shed drops half of the scouts, or else the newest third of each lane's states. It is false if there was none.
 func (e *Engine) shed(reason loss) (dropped bool) {
+	for _, l := range e.lanes {
+		dropped = dropped || l.scouts.Len()+len(l.couriers) > 0
+		l.trimScouts(l.scouts.Len() / 2)
+		l.couriers = slices.Clone(l.couriers[:len(l.couriers)/2])
+	}
+	if dropped {
+		return true
+	}
 	for _, l := range e.lanes {
 		for _, pool := range l.pools() {
 			for count := (pool.Len() + 2) / 3; count > 0; count-- {

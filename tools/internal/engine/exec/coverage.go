@@ -1,9 +1,11 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 
 	"rules_hunt/tools/internal/engine/code"
+	"rules_hunt/tools/internal/outcome"
 )
 
 // growCoverage makes room for the segments decoded so far.
@@ -18,6 +20,9 @@ func (l *lane) growCoverage() {
 func (l *lane) enterFirst(in *code.Instr) {
 	if !l.reached[in.Then] {
 		l.reached[in.Then], l.state.coveredNew = true, true
+		if seed := l.state.seed; seed != nil {
+			seed.noteNewCode()
+		}
 		body := l.state.frame.body
 		l.newSegments = append(l.newSegments, segment{in.Then, len(body.Segments[in.Then-body.FirstSegment])})
 	}
@@ -96,4 +101,16 @@ func (e *Engine) countSites(body *code.Body, midway map[*code.Instr]int64, count
 		}
 	}
 	flush(len(sites))
+}
+
+// Lines sums up which lines of the user's code ran.
+func Lines(functions []FunctionCoverage) []outcome.Coverage {
+	tally := outcome.Tally{}
+	for _, function := range functions {
+		for i, at := range function.Lines {
+			at.Function = cmp.Or(at.Function, function.Name)
+			tally.Mark(at, function.Counts[i] > 0)
+		}
+	}
+	return tally.List()
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"rules_hunt/tools/internal/engine/code"
 	"rules_hunt/tools/internal/engine/expr"
@@ -20,37 +19,27 @@ import (
 // laneCount is fixed, because the outputs depend on it. More workers than lanes are of no use.
 const laneCount = 16
 
-// A phase is a part of a run.
-type phase uint8
-
-const (
-	followingSeeds phase = iota
-	dividing             // every shard expands the same top of the tree
-	exploring
-)
-
-// An Engine makes one run. Lanes only read it.
+// An Engine makes one run.
 type Engine struct {
-	Options
-	program  *load.Program
-	sink     Sink
-	builtins []builtin
-	solvers  *solver.Shared
-	root     state
-	lanes    []*lane
-	phase    phase
+	*common
+	solvers *solver.Shared
+	root    state
+	lanes   []*lane
+	workers []*worker
 
 	covered      []bool // by segment
 	coveredSites uint64
-	groups       map[errorKey]keptErrors
 	testCount    int
 	foundError   bool
 	lastProgress Progress // at the start of the round
+	reported     uint64   // the steps at the last report of progress
 	overrun      int64    // a running mean of the lanes' longest
-	stepsLeft    uint64   // for each busy lane
 	budget       memoryBudget
 
-	halted     atomic.Bool
+	prelude     *state // where scouts start, once a path has come to its first input
+	errands     []*seedRun
+	errandCount int
+
 	haltOnce   sync.Once
 	haltReason loss
 	halting    chan struct{}
@@ -66,19 +55,11 @@ func New(program *load.Program, options Options) (*Engine, error) {
 		options.Strategy = search.Default
 	}
 	e := &Engine{
-		Options: options, program: program,
-		builtins: resolveBuiltins(program), solvers: solver.NewShared(options.Solver),
-		groups: map[errorKey]keptErrors{}, halting: make(chan struct{}),
+		common:  &common{Options: options, program: program, builtins: resolveBuiltins(program), groups: map[errorKey]keptErrors{}},
+		solvers: solver.NewShared(options.Solver), halting: make(chan struct{}),
 	}
 	for i := range laneCount {
-		seed := uint64(options.RandomSeed)<<32 + uint64(i)
-		e.lanes = append(e.lanes, &lane{
-			Engine: e, number: i, pool: search.NewPool[*state](options.Strategy, seed),
-			unlikely: search.NewPool[*state](options.Strategy, seed),
-			hard:     search.NewPool[*state](search.Strategy{search.Coverage}, seed),
-			midway:   map[*code.Instr]int64{}, errors: map[errorKey]errorGroup{}, losses: map[loss]bool{},
-			assumptions: map[outcome.Assumption]bool{},
-		})
+		e.lanes = append(e.lanes, newLane(e.common, i))
 	}
 	if program.ReadsFeatures {
 		e.lanes[0].assumeFeatures()
@@ -145,16 +126,13 @@ func (e *Engine) Halt(reason outcome.LossKind) {
 	})
 }
 
-// publishes says whether this shard reports what is found now. The first one reports the shared phases.
-func (e *Engine) publishes() bool { return e.Shard == 0 || e.phase == exploring }
-
 func (e *Engine) progress() Progress {
 	p := Progress{Covered: e.coveredSites, Errors: uint64(len(e.groups))}
 	for _, l := range e.lanes {
 		p.Steps += uint64(l.steps())
 		p.Instructions += uint64(l.instructions)
-		p.Completed += l.completed
-		p.Partial += l.partial
+		p.Completed += l.claims.completed
+		p.Partial += l.claims.partial
 	}
 	return p
 }
@@ -221,6 +199,7 @@ func (e *Engine) dropWaiting(reason loss) (waiting []Waiting) {
 	var stacks [][]site
 	index := map[expr.Hash]int{}
 	for _, l := range e.lanes {
+		l.trimScouts(0)
 		for _, s := range slices.Concat(slices.Collect(l.waiting()), l.seeds) {
 			l.drop(s, reason)
 			const deepest = 24
@@ -249,7 +228,7 @@ func (e *Engine) dropWaiting(reason loss) (waiting []Waiting) {
 func (e *Engine) losses() []loss {
 	all := map[loss]bool{}
 	for _, l := range e.lanes {
-		maps.Copy(all, l.losses)
+		maps.Copy(all, l.claims.losses)
 	}
 	return outcome.SortLosses(slices.Collect(maps.Keys(all)))
 }

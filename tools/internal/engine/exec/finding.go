@@ -24,7 +24,7 @@ type violation struct {
 // violation narrows the current path to the inputs that pass a check, and returns the others, if any.
 func (l *lane) violation(passes term) *violation {
 	s := l.state
-	if passes.IsConst() || s.seed != nil {
+	if passes.IsConst() {
 		if l.Decide(passes) {
 			return nil
 		}
@@ -149,10 +149,10 @@ func (g errorGroup) with(size uint64) errorGroup {
 }
 
 // admits says whether another occurrence is worth a test: there is room, or it is the smallest yet.
-func (e *Engine) admits(g errorGroup, size uint64) bool { return e.hasRoom(g) || size < g.smallest }
+func (c *common) admits(g errorGroup, size uint64) bool { return c.hasRoom(g) || size < g.smallest }
 
-func (e *Engine) hasRoom(g errorGroup) bool {
-	return g.tests == 0 || e.AllErrors && (e.MaxTestsPerError == 0 || g.tests < e.MaxTestsPerError)
+func (c *common) hasRoom(g errorGroup) bool {
+	return g.tests == 0 || c.AllErrors && (c.MaxTestsPerError == 0 || g.tests < c.MaxTestsPerError)
 }
 
 // hashStack ignores the order and number of repeated frames, so that recursion makes few stacks.
@@ -172,6 +172,7 @@ func (l *lane) recordError(failing *violation, fault code.Fault, stack []site) {
 	} else if l.ExitOnError && isDefect(fault.Kind) {
 		l.stopped, l.yieldAt = true, 0
 	}
+	l.metDefect = l.metDefect || isDefect(fault.Kind)
 	key := errorKey{fault.Kind, fault.Message, hashStack(stack[:1])}
 	if l.AllErrors || fault.Kind == leakKind {
 		key.stack = hashStack(stack)
@@ -213,15 +214,18 @@ func (l *lane) inputSize(path *solver.Path) uint64 {
 				length = expr.Concat(expr.Input(object.First+i), length)
 			}
 			least, _ := l.solver.Bounds(path, length)
+			if l.state.seed != nil { // whose witness is the seed itself
+				least = l.solver.Eval(path, length)
+			}
 			total += least
 		}
 	}
 	return boolBit(l.state.survived != nil)<<62 + total<<24 + uint64(min(l.state.depth, 1<<24-1))
 }
 
-func (e *Engine) locate(stack []site) (positions []load.Position) {
+func (c *common) locate(stack []site) (positions []load.Position) {
 	for _, at := range stack {
-		positions = append(positions, e.program.Locate(at.function, at.index)...)
+		positions = append(positions, c.program.Locate(at.function, at.index)...)
 	}
 	return positions
 }

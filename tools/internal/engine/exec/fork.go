@@ -53,6 +53,9 @@ func (l *lane) deepen() {
 }
 
 func (l *lane) split(path *solver.Path, condition term) solver.Fork {
+	if l.state.seed != nil {
+		return l.splitSeed(condition)
+	}
 	canWait := l.limitEffort(0)
 	sides := l.solver.Branch(path, condition)
 	switch {
@@ -73,9 +76,6 @@ func (l *lane) Decide(condition term) bool {
 	s := l.state
 	if condition.IsConst() {
 		return condition.Value() != 0
-	}
-	if s.seed != nil {
-		return l.followSeed([]way{{guard: condition, pc: s.frame.pc}, {guard: expr.Not(condition), pc: s.frame.pc}}) == 0
 	}
 	sides := l.split(s.path, condition)
 	taken, other := sides.True, sides.False
@@ -292,11 +292,7 @@ func (l *lane) reportFault(in *code.Instr, at int32, failing *violation) {
 			fault.Message = "null-pointer-use"
 		}
 		// Both causes may be possible, and each is a finding.
-		if l.state.seed != nil {
-			if !l.Decide(isZero) {
-				fault = other
-			}
-		} else if sides := l.split(failing.path, isZero); sides.True == nil {
+		if sides := l.split(failing.path, isZero); sides.True == nil {
 			fault = other
 		} else if failing.path = sides.True; sides.False != nil {
 			l.report(&violation{path: sides.False, ahead: failing.ahead}, other, at)

@@ -68,7 +68,10 @@ func (l *lane) isTrue(v value) term {
 
 func (l *lane) assume(condition term) {
 	s := l.state
-	if s.seed != nil && l.OnlyReplaySeeds && l.solver.Eval(s.path, condition) == 0 {
+	if expr.Same(condition, expr.True) {
+		return
+	}
+	if s.seed != nil && (l.OnlyReplaySeeds || s.scout) && l.solver.Eval(s.path, condition) == 0 {
 		condition = expr.And(condition, l.seedHolds())
 	}
 	l.solver.SetLimit(fullEffort)
@@ -83,78 +86,6 @@ func (l *lane) assume(condition term) {
 	default:
 		l.fail(string(outcome.EndDiscarded), "invalid klee_assume call (provably false)")
 	}
-}
-
-func (l *lane) objectName(pointer value) string {
-	if pointer != (value{}) {
-		if name := l.text(pointer); name != "" {
-			return name
-		}
-	}
-	return "unnamed"
-}
-
-// newInput adds a symbolic object to the path, and returns the id of its first byte.
-func (l *lane) newInput(name string, size int) (first uint32) {
-	s := l.state
-	s.path, first = s.path.NewBytes(size, s.seedBytes(name, size))
-	s.revise().inputs = s.inputs.with(solver.Object{Name: name, First: first, Size: size})
-	l.readsStream = l.readsStream || isStreamLength(name, size)
-	l.Charge(symbolicSteps * uint64(size))
-	return first
-}
-
-// maxInput is the size of the largest symbolic object.
-const maxInput = 1 << 20
-
-func (l *lane) makeSymbolic(pointer, size, namePointer value) {
-	name, count := l.objectName(namePointer), l.concrete(size)
-	var at place
-	if count > 0 {
-		if object := l.pointee(l.translateFixed(pointer)); object.Kind == memory.Constant {
-			l.fail("user", "cannot make readonly object symbolic")
-		} else if count > object.Capacity {
-			l.fail("user", "wrong size given to klee_make_symbolic")
-		}
-		at = l.resolve(value{Bits: l.concrete(pointer)}, value{Bits: count}, writing)
-	}
-	if count > maxInput {
-		l.unmodelled("a symbolic object of more than 1 MiB")
-	}
-	first := l.newInput(name, int(count))
-	for i := range count {
-		l.write(at.plus(i), 1, value{Expr: expr.Input(first + uint32(i))})
-	}
-}
-
-func (l *lane) newWord(name string, size int) value {
-	first := l.newInput(name, size)
-	bytes := make([]value, size)
-	for i := range bytes {
-		bytes[i].Expr = expr.Input(first + uint32(i))
-	}
-	return memory.Join(bytes)
-}
-
-func (l *lane) inRange(start, end, namePointer value) value {
-	name, lo, hi := l.objectName(namePointer), start.Term(32), end.Term(32)
-	l.require(expr.Slt(lo, hi), "user", "invalid range")
-	if l.Decide(expr.Eq(expr.Add(lo, expr.Const(1, 32)), hi)) {
-		return start
-	}
-	x := l.newWord(name, 4)
-	l.assume(expr.Sle(lo, x.Expr))
-	l.assume(expr.Slt(x.Expr, hi))
-	return x
-}
-
-func (l *lane) choose(count value) value {
-	if !l.Decide(l.isTrue(count)) {
-		l.endSilently()
-	}
-	x := l.newWord("klee_choose", 8)
-	l.assume(expr.Ult(x.Expr, count.Term(64)))
-	return x
 }
 
 // A fixedObject lies at an address that the program chose, such as a device's registers.

@@ -12,7 +12,7 @@ import (
 
 // A lane runs a share of the states. During a round it writes nothing outside itself.
 type lane struct {
-	*Engine
+	*common
 	number   int
 	*worker  // the one that runs the lane in this round
 	pool     *search.Pool[*state]
@@ -33,21 +33,43 @@ type lane struct {
 	midway      map[*code.Instr]int64
 	newSegments []segment
 
-	completed, partial uint64
-	discarded          uint64 // among completed
-	readsStream        bool
-	assumptions        map[outcome.Assumption]bool
-	tests              []pendingTest
-	errors             map[errorKey]errorGroup // those of this round
-	losses             map[loss]bool
-	stopped            bool // the round ends early
+	*account        // that of the running state: one of the next two
+	claims, scouted account
+	readsStream     bool
+	assumptions     map[outcome.Assumption]bool
+	tests           []pendingTest
+	errors          map[errorKey]errorGroup // those of this round
+	stopped         bool                    // the round ends early
+	metDefect       bool                    // in this turn
 
 	seeding
+	scoutTeam
 	frames    framePool
 	spare     []*state
 	arguments []value
 	ways      []way
 	merger    merger
+}
+
+// An account says how paths have ended.
+type account struct {
+	completed, partial uint64
+	discarded          uint64 // among completed
+	losses             map[loss]bool
+}
+
+func newLane(run *common, number int) *lane {
+	seed := uint64(run.RandomSeed)<<32 + uint64(number)
+	l := &lane{
+		common: run, number: number, pool: search.NewPool[*state](run.Strategy, seed),
+		unlikely: search.NewPool[*state](run.Strategy, seed),
+		hard:     search.NewPool[*state](search.Strategy{search.Coverage}, seed),
+		claims:   account{losses: map[loss]bool{}}, scouted: account{losses: map[loss]bool{}},
+		midway: map[*code.Instr]int64{}, errors: map[errorKey]errorGroup{}, assumptions: map[outcome.Assumption]bool{},
+		scoutTeam: scoutTeam{scouts: search.NewPool[*state](search.Strategy{search.Coverage, search.DepthFirst}, seed), passed: map[search.PlaceID]int{}},
+	}
+	l.account = &l.claims
+	return l
 }
 
 type segment struct {
@@ -83,12 +105,16 @@ func (l *lane) runRound(quantum int64) {
 	l.growCoverage()
 	l.stopped = false
 	stillUnreached := func(key uint64) bool { return !l.reached[key>>32] }
-	for end := l.steps() + quantum; l.steps() < end && !l.stopped && !l.halted.Load(); {
+	for end := l.steps() + quantum; l.steps() < end && !l.stopped && !l.halted.Load() && !l.pausing.Load(); {
 		pool := l.nextPool()
-		switch {
-		case len(l.seeds) > 0:
+		if len(l.seeds) > 0 {
 			l.state, l.seeds = l.seeds[0], l.seeds[1:]
-		case l.phase == followingSeeds || l.backlog() == 0:
+		} else {
+			l.state = l.nextScout(stillUnreached)
+		}
+		switch {
+		case l.state != nil:
+		case l.phase == followingSeeds || l.onlySeeds || l.backlog() == 0:
 			return
 		case l.hard.Len() > 0 && (pool.Len() == 0 || hardShare*l.hardSteps < l.steps()):
 			l.state = l.hard.Pop(stillUnreached)
@@ -97,23 +123,44 @@ func (l *lane) runRound(quantum int64) {
 		}
 		start := l.steps()
 		l.yieldAt = l.instructions + min(sliceSteps, end-start)
-		if s := l.state; l.runTurn() {
-			l.retire(s)
-		} else if s.seed != nil {
-			l.pauseSeed(s)
-		} else {
-			l.enqueue(s)
+		if l.state.scout {
+			pool, l.account = l.scouts, &l.scouted
 		}
-		pool.Spend(l.steps() - start)
-		if pool == l.unlikely {
+		l.takeTurn()
+		switch pool.Spend(l.steps() - start); pool {
+		case l.unlikely:
 			l.unlikelySteps += l.steps() - start
+		case l.scouts:
+			l.scoutSteps += l.steps() - start
 		}
 		l.overrun = l.steps() - end
 		pool.Release()
-		l.state = nil
+		l.trimScouts(maxScouts)
+		l.state, l.account = nil, &l.claims
 		if l.phase == dividing && l.pool.Len() >= l.frontier() {
 			return
 		}
+	}
+}
+
+// takeTurn runs the current state, and puts it where it belongs afterwards.
+func (l *lane) takeTurn() {
+	s, known := l.state, len(l.newSegments)
+	l.metDefect = false
+	ended := l.runTurn()
+	if len(l.newSegments) > known && !(ended && l.metDefect) {
+		l.noteLead(s)
+	}
+	switch {
+	case ended && s.seed != nil:
+		l.endErrand(s.seed)
+		l.retire(s)
+	case ended:
+		l.retire(s)
+	case s.seed != nil:
+		l.pauseSeed(s)
+	default:
+		l.enqueue(s)
 	}
 }
 
@@ -195,6 +242,13 @@ func (l *lane) placeOf(s *state) search.Place {
 		place.Caller = uint64(caller.body.FirstSegment)<<32 | uint64(caller.pc)
 	}
 	return place
+}
+
+// placeAt is where the current state would wait, at another instruction of its function.
+func (l *lane) placeAt(pc int32) search.Place {
+	at := *l.state.frame
+	at.pc = pc
+	return l.placeOf(&state{frame: &at})
 }
 
 func isEnter(in *code.Instr) bool { return in.Op == code.Enter || in.Op == code.EnterLoop }

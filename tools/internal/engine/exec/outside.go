@@ -65,7 +65,10 @@ const (
 
 // poolOf is where a state waits.
 func (l *lane) poolOf(s *state) *search.Pool[*state] {
-	if s.unlikely && l.phase != dividing {
+	switch {
+	case s.scout:
+		return l.scouts
+	case s.unlikely && l.phase != dividing:
 		return l.unlikely
 	}
 	return l.pool

@@ -21,12 +21,12 @@ const (
 
 // limitEffort sets the solver's limit. It returns false if waiting could not get a query a higher one.
 func (l *lane) limitEffort(effort uint8) (canWait bool) {
-	if l.phase == dividing || l.MaxSteps == 0 && l.Strategy.Only(search.DepthFirst) {
+	if l.phase == dividing || l.MaxSteps == 0 && !l.inLegs && l.Strategy.Only(search.DepthFirst) {
 		l.solver.SetLimit(fullEffort)
 		return false
 	}
 	// A long run can afford longer queries. A power of two keeps the cache, whose key has the limit, of use.
-	limit := max(effortLimits[effort], uint64(1)<<bits.Len64(l.lastProgress.Steps/512))
+	limit := max(effortLimits[effort], uint64(1)<<bits.Len64(l.stepsBefore/512))
 	// Near the end of the budget, a query is cut short and waits, so that the run stops in time.
 	limit = min(limit, max(l.stepsLeft, effortLimits[1]))
 	l.solver.SetLimit(limit)
@@ -47,8 +47,12 @@ func (l *lane) postpone(path *solver.Path, condition term) {
 
 func (l *lane) waitForEffort(s *state, effort uint8) {
 	s.effort = min(effort, uint8(len(effortLimits)-1))
-	place := l.placeOf(s)
-	l.hard.Push(s, search.Place{Key: place.Key ^ uint64(s.effort)<<30})
+	switch key := l.placeOf(s).Key ^ uint64(s.effort)<<30; {
+	case !s.scout:
+		l.hard.Push(s, search.Place{Key: key})
+	case effort == 1: // more than that is better spent on other scouts
+		l.scouts.Push(s, search.Place{Key: key})
+	}
 }
 
 // checkSide assumes the current state's unchecked condition. If that is not possible, or not yet,
@@ -57,10 +61,14 @@ func (l *lane) checkSide() bool {
 	s, before := l.state, l.steps()
 	canWait := l.limitEffort(s.effort)
 	path, result := l.solver.Assume(s.path, s.unchecked)
-	if l.settle(); s.effort > 0 {
+	if l.settle(); s.effort > 0 && !s.scout {
 		l.hardSteps += l.steps() - before
 	}
 	switch {
+	case path != nil && s.inexact: // only a run from the start can tell where this input goes
+		s.path = path
+		l.probeModel(false)
+		return false
 	case path != nil:
 		s.path, s.unchecked, s.effort = path, nil, 0
 		l.countMidway(s.frame, 1)

@@ -92,10 +92,13 @@ func (l *lane) skipInstruction(inputs *solver.Path) *state {
 	next.regs[s.frame.instr().Dst] = value{}
 	child := l.clone(next, inputs)
 	l.countMidway(next, 1)
-	if child.seed = s.seed; s.seed != nil { // all of a seed's inputs go the same way
-		l.seeds = append([]*state{child}, l.seeds...)
-	} else {
+	switch child.seed = s.seed; { // all of a seed's inputs go the same way
+	case s.seed == nil:
 		l.enqueue(child)
+	case s.scout:
+		l.queueCourier(child)
+	default:
+		l.seeds = append([]*state{child}, l.seeds...)
 	}
 	return child
 }
@@ -129,9 +132,9 @@ func (l *lane) isConsequence(kind string, stack []site) bool {
 }
 
 // userLine is the innermost frame of the user's code, where a finding is placed.
-func (e *Engine) userLine(stack []site) outcome.Frame {
+func (c *common) userLine(stack []site) outcome.Frame {
 	for _, at := range stack {
-		if frames := outcome.UserFrames(e.program.Locate(at.function, at.index)); len(frames) > 0 {
+		if frames := outcome.UserFrames(c.program.Locate(at.function, at.index)); len(frames) > 0 {
 			return frames[0]
 		}
 	}

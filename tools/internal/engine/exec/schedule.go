@@ -36,43 +36,62 @@ func (e *Engine) quantum(busy int) int64 {
 
 // Run explores the program. It may be called once.
 func (e *Engine) Run(sink Sink) (*Result, error) {
-	e.sink = sink
-	workers := make([]*worker, max(1, min(e.Workers, laneCount)))
-	for i := range workers {
-		workers[i] = &worker{solver: e.solvers.NewSolver()}
+	e.start(sink)
+	stop, err := e.explore(e.workers)
+	if err != nil || stop == lossStuck {
+		return e.giveUp(), err
 	}
+	return e.finish(stop)
+}
+
+func (e *Engine) start(sink Sink) {
+	e.sink = sink
+	for range max(1, min(e.Workers, laneCount)) {
+		e.workers = append(e.workers, &worker{solver: e.solvers.NewSolver()})
+	}
+	e.recallLanes()
 	e.plantSeeds()
 	if len(e.Seeds) == 0 && !e.OnlyReplaySeeds {
 		e.lanes[0].pool.Push(e.newRoot(), search.Place{})
 	}
-	var stop loss
-	for reported := uint64(0); ; {
+}
+
+// recallLanes lends every lane the first worker, for what is done between rounds.
+func (e *Engine) recallLanes() {
+	for _, l := range e.lanes {
+		l.worker = e.workers[0]
+	}
+}
+
+// explore runs rounds, and says why it stopped before the end of the paths, if it did.
+func (e *Engine) explore(workers []*worker) (loss, error) {
+	for {
 		e.advancePhase()
-		busy := e.busyLanes()
-		if stop = e.reasonToStop(); stop != (loss{}) || len(busy) == 0 {
-			break
+		e.sendScouts()
+		stop, busy := e.reasonToStop(), e.busyLanes()
+		switch hasPaths := slices.ContainsFunc(e.lanes, func(l *lane) bool { return len(l.seeds)+l.backlog() > 0 }); {
+		case !hasPaths && stop == lossSteps:
+			return loss{}, nil
+		case !hasPaths || stop != (loss{}):
+			return stop, nil
+		case len(busy) == 0: // the leg was for seeds alone
+			return lossSteps, nil
 		}
 		if !e.runRound(busy, workers) {
-			return e.giveUp()
+			return lossStuck, nil
 		}
-		for _, l := range e.lanes {
-			l.worker = workers[0]
-		}
+		e.recallLanes()
 		e.shareCoverage()
 		e.enforceMemory()
 		if err := e.writeTests(); err != nil {
-			return nil, err
+			return loss{}, err
 		}
 		// Reports thin out as the run grows, so that a long one makes only hundreds.
-		if progress := e.progress(); progress.Steps >= reported+reported/64 {
-			reported = progress.Steps
+		if progress := e.progress(); progress.Steps >= e.reported+e.reported/64 {
+			e.reported = progress.Steps
 			e.sink.Progress(progress)
 		}
 	}
-	for _, l := range e.lanes {
-		l.worker = workers[0]
-	}
-	return e.finish(stop)
 }
 
 func (e *Engine) finish(stop loss) (*Result, error) {
@@ -89,7 +108,7 @@ func (e *Engine) finish(stop loss) (*Result, error) {
 	e.forgetUnpublished()
 	result := &Result{Progress: e.progress(), Tests: e.testCount, Losses: e.losses(), Waiting: waiting, Coverage: e.coverage()}
 	for _, l := range e.lanes {
-		result.Discarded += l.discarded
+		result.Discarded += l.claims.discarded
 		result.ReadsStream = result.ReadsStream || l.readsStream
 		result.Assumptions = slices.AppendSeq(result.Assumptions, maps.Keys(l.assumptions))
 	}
@@ -99,18 +118,19 @@ func (e *Engine) finish(stop loss) (*Result, error) {
 }
 
 // giveUp ends a run whose lanes cannot be touched. Their first tests of each error are on disk already.
-func (e *Engine) giveUp() (*Result, error) {
-	return &Result{Progress: e.lastProgress, Tests: e.testCount, Losses: []loss{e.haltReason, lossStuck}}, nil
+func (e *Engine) giveUp() *Result {
+	return &Result{Progress: e.lastProgress, Tests: e.testCount, Losses: []loss{e.haltReason, lossStuck}}
 }
 
 func (e *Engine) reasonToStop() loss {
 	e.lastProgress = e.progress()
+	e.stepsBefore = e.lastProgress.Steps
 	switch {
 	case e.halted.Load():
 		return e.haltReason
 	case e.ExitOnError && e.foundError:
 		return lossFirstError
-	case e.MaxSteps > 0 && e.lastProgress.Steps >= e.MaxSteps:
+	case e.MaxSteps > 0 && e.lastProgress.Steps >= e.MaxSteps || e.pausing.Load():
 		return lossSteps
 	default:
 		return loss{}
@@ -136,7 +156,7 @@ func (e *Engine) busyLanes() (busy []*lane) {
 				l.hard.Push(richest.hard.TakeOldest())
 			}
 		}
-		if len(l.seeds) > 0 || e.phase != followingSeeds && l.backlog() > 0 {
+		if len(l.seeds) > 0 || l.wantsToScout() || e.phase != followingSeeds && !e.onlySeeds && l.backlog() > 0 {
 			busy = append(busy, l)
 		}
 	}
@@ -187,7 +207,7 @@ func (e *Engine) advancePhase() {
 	}
 	// A tree that stays narrow is divided once its paths would have filled the frontier.
 	if top := e.lanes[0]; e.phase == dividing &&
-		(top.pool.Len() == 0 || top.pool.Len() >= e.frontier() || top.completed+top.partial >= uint64(2*e.frontier())) {
+		(top.pool.Len() == 0 || top.pool.Len() >= e.frontier() || top.claims.completed+top.claims.partial >= uint64(2*e.frontier())) {
 		e.gather(e.Strategy, e.inShard)
 		e.forgetUnpublished()
 		e.phase = exploring
@@ -200,14 +220,11 @@ func (e *Engine) forgetUnpublished() {
 		return
 	}
 	for _, l := range e.lanes {
-		l.completed, l.partial, l.discarded = 0, 0, 0
+		l.claims = account{losses: l.claims.losses}
 	}
 	clear(e.groups)
 	e.testCount = 0
 }
-
-// frontier is how many subtrees are dealt out to the shards. Many small ones even out their sizes.
-func (e *Engine) frontier() int { return 128 * e.Shards }
 
 // inShard deals each run of Shards subtrees in a different order, since trees tend to repeat a pattern.
 func (e *Engine) inShard(i int) bool {

@@ -3,6 +3,7 @@ package exec
 import (
 	"rules_hunt/tools/internal/engine/expr"
 	"rules_hunt/tools/internal/engine/search"
+	"rules_hunt/tools/internal/engine/solver"
 	"rules_hunt/tools/internal/ktest"
 )
 
@@ -12,6 +13,14 @@ type seedRun struct {
 	input  *ktest.Test
 	trail  expr.Hash // of the decisions so far, which names a node of the tree of paths
 	slices int
+
+	scouting   scouting
+	isOwn      bool // the engine made the input
+	reachedNew bool
+	isWindowed bool     // only some of its bytes are symbolic
+	lastTested uint32   // an input
+	focus      []uint32 // the inputs that were tested last before new code
+	tries      map[search.PlaceID]int
 }
 
 // seeding is a lane's part of the seed phase.
@@ -80,8 +89,23 @@ func (l *lane) followSeed(ways []way) (taken int) {
 	for taken < len(ways)-1 && l.solver.Eval(s.path, ways[taken].guard) == 0 {
 		taken++
 	}
-	next, _, forced := l.solver.Follow(s.path, ways[taken].guard)
-	if !forced && !l.OnlyReplaySeeds {
+	guard := ways[taken].guard
+	next, _, forced := l.solver.Follow(s.path, guard)
+	switch {
+	case forced || l.OnlyReplaySeeds:
+	case s.seed.scouting == probing:
+		s.seed.noteTest(guard)
+	case s.scout:
+		s.depth++
+		for i, w := range ways {
+			if i != taken {
+				l.leaveScout(w)
+			}
+		}
+		if guard.Size() > scrambledSize {
+			next, s.inexact = s.path, true
+		}
+	default:
 		l.deepen()
 		before := s.seed.trail
 		for i, w := range ways {
@@ -97,14 +121,20 @@ func (l *lane) followSeed(ways []way) (taken int) {
 	return taken
 }
 
+// splitSeed is split for a state that follows a seed: the side that the seed does not take is missing.
+func (l *lane) splitSeed(condition term) solver.Fork {
+	s := l.state
+	if l.followSeed([]way{{guard: condition, pc: s.frame.pc}, {guard: expr.Not(condition), pc: s.frame.pc}}) == 0 {
+		return solver.Fork{True: s.path, Model: true}
+	}
+	return solver.Fork{False: s.path}
+}
+
 func (l *lane) leaveSide(trail expr.Hash, w way) {
 	if _, known := l.known[trail]; known {
 		return
 	}
-	s := l.state
-	at := *s.frame
-	at.pc = w.pc
-	place := l.placeOf(&state{frame: &at}).ID()
+	s, place := l.state, l.placeAt(w.pc).ID()
 	if len(l.sides) >= maxSides && l.atPlace[place] >= sidesPerPlace {
 		l.skipped = true
 		return
@@ -117,7 +147,11 @@ func (l *lane) leaveSide(trail expr.Hash, w way) {
 }
 
 func (l *lane) pauseSeed(s *state) {
-	if s.seed.slices++; s.seed.slices < maxSeedSlices || l.OnlyReplaySeeds {
+	if s.seed.slices++; s.scout {
+		l.queueCourier(s)
+		return
+	}
+	if s.seed.slices < maxSeedSlices || l.OnlyReplaySeeds {
 		l.seeds = append([]*state{s}, l.seeds...)
 		if s.seed.slices%maxSeedSlices == 0 { // let the other seeds go first
 			l.seeds = append(l.seeds[1:], s)

@@ -26,6 +26,8 @@ type state struct {
 	untilWatch int32 // loop iterations before the next look for a hang
 	watch      loopWatch
 	coveredNew bool
+	scout      bool // it claims nothing: see scout.go
+	inexact    bool // a scout's path lacks a constraint, so another model may go elsewhere
 	unlikely   bool // it has had an unlikely answer from outside, such as a failed read
 	*history
 }

@@ -30,6 +30,8 @@ type Program struct {
 
 	segments atomic.Int32
 	byName   map[string]*code.Function
+	worded   map[*code.Function]bool // with words, what NewWords has been through
+	words    map[string]bool
 
 	mu        sync.Mutex // guards all below
 	module    *llvm.Module

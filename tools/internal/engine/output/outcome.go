@@ -1,7 +1,6 @@
 package output
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"path/filepath"
@@ -59,13 +58,6 @@ func (d *Directory) outcome(result *exec.Result) *outcome.Run {
 		}
 	}
 	run.Waiting = outcome.MergeWaiting(run.Waiting)
-	tally := outcome.Tally{}
-	for _, function := range result.Coverage {
-		for i, at := range function.Lines {
-			at.Function = cmp.Or(at.Function, function.Name)
-			tally.Mark(at, function.Counts[i] > 0)
-		}
-	}
-	run.Coverage = tally.List()
+	run.Coverage = exec.Lines(result.Coverage)
 	return run
 }

@@ -182,6 +182,19 @@ func (p *Pool[T]) Pop(stillUnreached func(key uint64) bool) T {
 	default:
 		e = p.sites.pick(p.random)
 	}
+	return p.run(e)
+}
+
+// PopUrgent is Pop, if some item is about to reach new code. The strategy must have Coverage.
+func (p *Pool[T]) PopUrgent(stillUnreached func(key uint64) bool) (item T, found bool) {
+	p.Release()
+	if e := p.sites.urgent(stillUnreached); e != nil {
+		return p.run(e), true
+	}
+	return item, false
+}
+
+func (p *Pool[T]) run(e *entry[T]) T {
 	if p.tree != nil {
 		p.tree.running = e.leaf
 	}

@@ -73,6 +73,16 @@ func (p *Path) NewBytes(n int, seed []byte) (*Path, uint32) {
 	return d.Path, p.inputs
 }
 
+// Fixing leaves each of the inputs only the value that it has in the model. No constraint may mention them yet.
+func (p *Path) Fixing(ids []uint32) *Path {
+	d := p.draft()
+	for _, id := range ids {
+		_, value := d.cell(id)
+		d.setDomain(id, expr.ByteRange(value, value))
+	}
+	return d.Path
+}
+
 // Bytes estimates the memory that p holds, as if it shared none.
 func (p *Path) Bytes() int {
 	if p.survivors != nil {

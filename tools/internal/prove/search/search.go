@@ -58,7 +58,7 @@ var attempts = []struct {
 	{style{unrollCounted: true}, []effort{bounds, relations}},
 	{style{}, []effort{bounds, cases}},
 	{style{peeled: 1}, []effort{bounds, relations}},
-	{style{rehearsed: 2}, []effort{bounds}},
+	{style{rehearsed: 3}, []effort{bounds}},
 }
 
 // Search works until it has a certificate, has tried all that it knows, or has spent Z3's budget.
