@@ -111,6 +111,9 @@ func huntBoth(t *testing.T, w *workspace) []action {
 			t.Errorf("no %s action among %v", mnemonic, counts)
 		}
 	}
+	if counts["GoStdlib"] != 1 {
+		t.Errorf("the rules' tools build Go's library %d times", counts["GoStdlib"])
+	}
 	return actions
 }
 

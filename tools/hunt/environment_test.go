@@ -69,7 +69,7 @@ func (u *user) wantMarkedFindings(name, text string) {
 		u.Errorf("verdict = %s, for %+v", r.Verdict, r.Incomplete)
 	}
 	for kind := range strings.FieldsSeq(directives["assumed"]) {
-		if !slices.ContainsFunc(r.Assumed, func(a report.Assumption) bool { return string(a.Kind) == kind }) {
+		if !slices.ContainsFunc(r.Assumed, func(a report.Assumption) bool { return a.Kind == kind }) {
 			u.Errorf("%s is not among %+v", kind, r.Assumed)
 		}
 	}

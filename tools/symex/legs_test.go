@@ -41,14 +41,14 @@ func TestLegsKeepTheirPathsAndScoutsClaimNone(t *testing.T) {
 	want := explore(t, module)
 	requests := slices.Repeat([]leg.Request{{Steps: uint64(want.count(t, "steps") / 4), Seeds: seedOf("bits", []byte{1, 1, 0, 1})}}, 9)
 	got, replies := exploreInLegs(t, module, requests)
-	if len(replies) < 4 || !replies[len(replies)-1].Ended || len(replies[0].Leads) == 0 {
+	if len(replies) < 4 || !replies[len(replies)-1].Ended {
 		t.Errorf("replies: %+v", replies)
 	}
 	if paths := "explored paths"; got.count(t, paths) != want.count(t, paths) || len(got.incomplete()) > 0 {
 		t.Errorf("in legs:\n%s\nin one run:\n%s", got["info"], want["info"])
 	}
 	cut, _ := exploreInLegs(t, module, requests[:2])
-	checkLosses(t, []string{"steps"}, cut.incomplete())
+	checkLosses(t, []string{"budget"}, cut.incomplete())
 }
 
 func TestALateSeedIsSolvedFrom(t *testing.T) {
@@ -62,6 +62,9 @@ func TestALateSeedIsSolvedFrom(t *testing.T) {
 		got, replies := exploreInLegs(t, module, requests)
 		if replies[0].HasDefect || !replies[1].HasDefect || got.errors(t)["found:20"] == nil {
 			t.Errorf("%d bytes: errors %v", size, got.errors(t))
+		}
+		if len(replies[0].Leads) == 0 {
+			t.Error("the first leg gave no input")
 		}
 		if want := [][]byte{[]byte("keyword"), []byte("LOCK")}; slices.ContainsFunc(want, func(word []byte) bool {
 			return !slices.ContainsFunc(replies[0].Words, func(got []byte) bool { return bytes.Equal(got, word) })

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"rules_hunt/tools/internal/cfn/ctest"
 	"rules_hunt/tools/internal/cfn/ctype"
 	"rules_hunt/tools/internal/cfn/decl"
 	"rules_hunt/tools/internal/cfn/harness"
 	"rules_hunt/tools/internal/cfn/literal"
 	"rules_hunt/tools/internal/cfn/plan"
 	"rules_hunt/tools/internal/ktest"
-	"rules_hunt/tools/internal/regress"
 	"rules_hunt/tools/internal/report"
 	"rules_hunt/tools/internal/witness"
 )
@@ -42,17 +42,17 @@ __attribute__((unused)) static void *hunt_copy(const void *bytes, size_t size) {
 `
 
 // Test writes a finding as a program that makes its call. The error says why source alone cannot repeat it.
-func (s *Suite) Test(f *report.Finding, values *ktest.Test) (regress.CTest, error) {
+func (s *Suite) Test(f *report.Finding, values *ktest.Test) (ctest.Program, error) {
 	e := s.find(f.Entry).entry
 	env, err := witness.Decode(values)
 	if err != nil {
-		return regress.CTest{}, err
+		return ctest.Program{}, err
 	}
 	if at := slices.IndexFunc(f.Inputs, func(in report.Input) bool { return !strings.HasSuffix(in.Name, ":"+plan.FileName) }); at >= 0 {
-		return regress.CTest{}, fmt.Errorf("it also depends on %s, which a call cannot give", f.Inputs[at].Name)
+		return ctest.Program{}, fmt.Errorf("it also depends on %s, which a call cannot give", f.Inputs[at].Name)
 	}
 	call, home := literal.Render(e, values, literal.Exact), s.Code.Units[s.units()[e.Call.Function.Unit]]
-	test := regress.CTest{Finding: *f, CXX: e.Call.Function.CXX, Source: home.Source, Flags: home.Flags, LinkFlags: s.Code.LinkFlags}
+	test := ctest.Program{Finding: *f, CXX: e.Call.Function.CXX, Source: home.Source, Flags: home.Flags, LinkFlags: s.Code.LinkFlags}
 	for _, unit := range s.Code.Units {
 		if unit.Source != "" && unit.Source != home.Source {
 			test.Others = append(test.Others, unit.Source)

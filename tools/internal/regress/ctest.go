@@ -13,22 +13,12 @@ import (
 
 	"github.com/bazelbuild/buildtools/build"
 
+	"rules_hunt/tools/internal/cfn/ctest"
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/report"
 )
 
-// CTest is a program that repeats a finding in a C or C++ function. It includes the function's
-// source, and so sees its static functions and private types.
-type CTest struct {
-	Finding report.Finding
-	CXX     bool
-	Source  string   // the function's
-	Others  []string // the sources that it is linked with
-	// Headers are all that the sources include, and Includes those that the test needs beside Source.
-	Headers, Includes []string
-	Flags, LinkFlags  []string
-	Text              string // what follows the includes
-}
+type cTest ctest.Program
 
 // WrittenCTest is a test on disk.
 type WrittenCTest struct {
@@ -40,7 +30,8 @@ type WrittenCTest struct {
 var notInName = regexp.MustCompile(`\W+`)
 
 // WriteC saves the test in dir, with a cc_test that builds it under the sanitizers. It overwrites nothing.
-func WriteC(dir string, test CTest) (WrittenCTest, error) {
+func WriteC(dir string, program ctest.Program) (WrittenCTest, error) {
+	test := cTest(program)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return WrittenCTest{}, err
 	}
@@ -79,14 +70,14 @@ func WriteC(dir string, test CTest) (WrittenCTest, error) {
 	return written, test.addTargets(b, written)
 }
 
-func (t CTest) sanitizers() []string {
+func (t cTest) sanitizers() []string {
 	if t.Finding.Class == report.ClassUninit {
 		return []string{"-fsanitize=memory"}
 	}
 	return []string{"-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"}
 }
 
-func (t CTest) source(dir string) ([]byte, error) {
+func (t cTest) source(dir string) ([]byte, error) {
 	var b bytes.Buffer
 	place := report.Plain(fmt.Sprintf("%s:%d", filepath.Base(t.Finding.File), t.Finding.Line))
 	fmt.Fprintf(&b, "// Regression test for the `%s` finding at %s.\n#define main hunt_replaced_main\n", t.Finding.Class, place)
@@ -109,7 +100,7 @@ func (t CTest) source(dir string) ([]byte, error) {
 	return b.Bytes(), nil
 }
 
-func (t CTest) addTargets(b *buildFile, written WrittenCTest) error {
+func (t cTest) addTargets(b *buildFile, written WrittenCTest) error {
 	headers := slices.DeleteFunc(slices.Clone(t.Headers), func(header string) bool { return b.workspace != "" && !outdir.Contains(b.workspace, header) })
 	included, err := b.labels(append([]string{t.Source}, headers...)...)
 	if err != nil {

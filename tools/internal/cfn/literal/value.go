@@ -140,10 +140,10 @@ func (r *renderer) container(v *plan.Value, name string) string {
 		r.counts[v.Count] = r.number(name+v.Count.Ending(), v.Count.Max)
 	}
 	t, count := v.Type.Unqualified(), r.length(v)
-	switch {
-	case v.Kind == plan.StdString:
+	switch v.Kind {
+	case plan.StdString:
 		return fmt.Sprintf("std::string(%s, %d)", harness.Quote(string(r.bytes(name, count))), count)
-	case v.Kind == plan.Vector:
+	case plan.Vector:
 		return t.String() + r.braces(r.each(v, name))
 	}
 	return fmt.Sprintf("%s(%s, %d)", t, r.buffer(v, v.Elem.Type, name), count)

@@ -30,15 +30,12 @@ type Engine struct {
 	covered      []bool // by segment
 	coveredSites uint64
 	testCount    int
+	lateSeeds    int
 	foundError   bool
 	lastProgress Progress // at the start of the round
 	reported     uint64   // the steps at the last report of progress
 	overrun      int64    // a running mean of the lanes' longest
 	budget       memoryBudget
-
-	prelude     *state // where scouts start, once a path has come to its first input
-	errands     []*seedRun
-	errandCount int
 
 	haltOnce   sync.Once
 	haltReason loss
@@ -65,6 +62,9 @@ func New(program *load.Program, options Options) (*Engine, error) {
 		e.lanes[0].assumeFeatures()
 	}
 	e.prepareRoot(entry)
+	for _, l := range e.lanes {
+		l.origin = e.newRoot()
+	}
 	return e, nil
 }
 

@@ -153,7 +153,7 @@ func (l *lane) takeTurn() {
 	}
 	switch {
 	case ended && s.seed != nil:
-		l.endErrand(s.seed)
+		l.afterProbe(s.seed)
 		l.retire(s)
 	case ended:
 		l.retire(s)

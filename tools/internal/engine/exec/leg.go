@@ -50,13 +50,17 @@ func (e *Engine) runLeg(request leg.Request) (loss, error) {
 		defer time.AfterFunc(request.Time, func() { e.pausing.Store(true) }).Stop()
 	}
 	e.onlySeeds = request.OnlySeeds
-	for _, input := range request.Seeds {
-		e.errands = append(e.errands, &seedRun{input: input, scouting: probing})
-	}
-	for _, input := range request.Failing {
-		e.errands = append(e.errands, &seedRun{input: input, scouting: explaining})
-	}
+	e.deal(request.Seeds, probing)
+	e.deal(request.Failing, explaining)
 	return e.explore(e.workers[:max(1, min(request.Workers, len(e.workers)))])
+}
+
+// deal gives seeds to the lanes in turn.
+func (e *Engine) deal(seeds []*ktest.Test, how scouting) {
+	for _, input := range seeds {
+		e.lanes[e.lateSeeds%len(e.lanes)].send(&seedRun{input: input, scouting: how})
+		e.lateSeeds++
+	}
 }
 
 func (e *Engine) takeLeads() (leads []*ktest.Test) {

@@ -67,7 +67,7 @@ func (e *Engine) recallLanes() {
 func (e *Engine) explore(workers []*worker) (loss, error) {
 	for {
 		e.advancePhase()
-		e.sendScouts()
+		e.briefScouts()
 		stop, busy := e.reasonToStop(), e.busyLanes()
 		switch hasPaths := slices.ContainsFunc(e.lanes, func(l *lane) bool { return len(l.seeds)+l.backlog() > 0 }); {
 		case !hasPaths && stop == lossSteps:

@@ -28,10 +28,10 @@ const (
 // scoutTeam is a lane's part of the scouting.
 type scoutTeam struct {
 	scouts     *search.Pool[*state]
-	couriers   []*state   // the scouts that follow a seed
-	errands    []*seedRun // for the engine to start after this round
+	couriers   []*state // the scouts that follow a seed
 	passed     map[search.PlaceID]int
 	scoutSteps int64
+	origin     *state // where its scouts start: the root, and later the prelude
 	prelude    *state
 	leads      []*ktest.Test
 }
@@ -104,29 +104,36 @@ func (l *lane) trimScouts(most int) {
 	l.account = running
 }
 
-// sendScouts starts a state for each errand, on the lanes in turn.
-func (e *Engine) sendScouts() {
+// briefScouts tells the lanes, between rounds, what scouts have cost and where they start.
+func (e *Engine) briefScouts() {
 	e.scoutStepsBefore = 0
 	for _, l := range e.lanes {
 		e.scoutStepsBefore += uint64(l.scoutSteps)
-		if e.prelude == nil && l.prelude != nil {
-			e.prelude, e.hasPrelude = l.prelude, true
+		if l.prelude != nil && !e.hasPrelude {
+			e.hasPrelude = true
+			for _, other := range e.lanes {
+				other.origin = other.copyOf(l.prelude)
+			}
 		}
-		e.errands, l.errands, l.prelude = append(e.errands, l.errands...), nil, nil
+		l.prelude = nil
 	}
-	for _, run := range e.errands {
-		l := e.lanes[e.errandCount%len(e.lanes)]
-		e.errandCount++
-		s := e.newRoot()
-		if e.prelude != nil {
-			*s = *e.prelude
-			s.frame, s.memory = l.frames.clone(s.frame), e.prelude.memory.Fork()
-			l.countMidway(s.frame, 1)
-		}
-		s.seed, s.scout = run, true
-		l.queueCourier(s)
+}
+
+func (l *lane) copyOf(original *state) *state {
+	s := *original
+	if s.memory = original.memory.Fork(); s.frame != nil {
+		s.frame = l.frames.clone(s.frame)
 	}
-	e.errands = nil
+	return &s
+}
+
+// send starts a scout on a seed.
+func (l *lane) send(run *seedRun) {
+	s := l.copyOf(l.origin)
+	if s.seed, s.scout = run, true; s.frame != nil {
+		l.countMidway(s.frame, 1)
+	}
+	l.queueCourier(s)
 }
 
 // keepPrelude copies the state that is about to take the run's first input, so that no scout repeats
@@ -137,10 +144,10 @@ func (l *lane) keepPrelude() {
 	}
 }
 
-// endErrand has a seed traced if its probe reached new code.
-func (l *lane) endErrand(run *seedRun) {
+// afterProbe has a seed traced if its probe reached new code.
+func (l *lane) afterProbe(run *seedRun) {
 	if run.scouting == probing && run.reachedNew && !l.onlySeeds {
-		l.errands = append(l.errands, &seedRun{input: run.input, scouting: tracing, focus: run.focus})
+		l.send(&seedRun{input: run.input, scouting: tracing, focus: run.focus})
 	}
 }
 
@@ -190,7 +197,7 @@ func (l *lane) unscramble(pointer value) value {
 // probeModel sends a scout along the input that the current path has now.
 func (l *lane) probeModel(trace bool) {
 	input := l.modelInput(l.state, l.state.path)
-	l.errands = append(l.errands, &seedRun{input: &input, scouting: probing, isOwn: true, reachedNew: trace})
+	l.send(&seedRun{input: &input, scouting: probing, isOwn: true, reachedNew: trace})
 }
 
 // Of an object with more than longSeed bytes in use, a trace makes symbolic only its two ends, and

@@ -41,7 +41,7 @@ var asmForms = func() map[string]asmForm {
 	forms := map[string]asmForm{
 		"mov":   {2, 2, func(in *asmInstruction) { in.give(in.source()) }},
 		"not":   {1, 1, func(in *asmInstruction) { in.give(in.not(in.target())) }},
-		"bswap": {1, 1, func(in *asmInstruction) { in.give(in.alu.apply(code.ByteSwap, in.target(), code.Operand{})) }},
+		"bswap": {1, 1, func(in *asmInstruction) { in.give(in.apply(code.ByteSwap, in.target(), code.Operand{})) }},
 		"xchg":  {2, 2, exchange},
 		"push":  {1, 1, func(in *asmInstruction) { in.stack = append(in.stack, in.source()) }},
 		"pop":   {1, 1, pop},
@@ -224,7 +224,7 @@ func rotating(function code.Func) func(*asmInstruction) {
 func scanning(zeros code.Func) func(*asmInstruction) {
 	return func(in *asmInstruction) {
 		source := in.source()
-		position := in.alu.apply(zeros, source, code.Operand{})
+		position := in.apply(zeros, source, code.Operand{})
 		if zeros == code.LeadingZeros {
 			position = in.do(code.Xor, position, code.Literal(uint64(in.width-1)))
 		}
@@ -238,7 +238,7 @@ func scanning(zeros code.Func) func(*asmInstruction) {
 
 func tallying(function code.Func) func(*asmInstruction) {
 	return func(in *asmInstruction) {
-		result := in.alu.apply(function, in.source(), code.Operand{})
+		result := in.apply(function, in.source(), code.Operand{})
 		in.setFlags(nil, result)
 		in.give(result)
 	}

@@ -158,7 +158,7 @@ func (v *view) word(object string, at Number, size int64) (reading, *term.Term) 
 		return reading{Value{Bits: v.m.t.Int(0)}, v.m.t.False}, v.m.t.False
 	}
 	offset := at.number(v)
-	whole := reading{Value{Bits: v.m.t.Int(0)}, v.m.t.True}
+	var whole reading
 	if size == 1 {
 		whole = v.state.at(o, offset, 1)
 	} else {

@@ -55,7 +55,7 @@ func (m *machine) apply(s summary, call llvm.Value, name string, arguments []Val
 	for i := range arguments {
 		signature += letterOf(call.Operand(i).Type())
 	}
-	if fixed, takesMore := strings.CutSuffix(s.signature, "."); signature != fixed && !(takesMore && strings.HasPrefix(signature, fixed)) {
+	if fixed, takesMore := strings.CutSuffix(s.signature, "."); signature != fixed && (!takesMore || !strings.HasPrefix(signature, fixed)) {
 		m.refuse(name + " with an unusual type")
 	}
 	return s.run(m, arguments)

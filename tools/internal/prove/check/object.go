@@ -206,7 +206,7 @@ func (m *machine) free(p Value, when *term.Term) {
 func (m *machine) keepApart(p, q Value) {
 	for _, x := range p.Targets {
 		for _, y := range q.Targets {
-			if a, b := x.Object, y.Object; a != b && !(a.readOnly && b.readOnly) {
+			if a, b := x.Object, y.Object; a != b && (!a.readOnly || !b.readOnly) {
 				apart := a.base.Add(a.Size).Le(b.base).Or(b.base.Add(b.Size).Le(a.base))
 				m.s.assume(m.s.slot(a).live.And(m.s.slot(b).live).Implies(apart))
 			}

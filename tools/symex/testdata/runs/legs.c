@@ -18,5 +18,5 @@ int main(void) {
   uint32_t word;
   memcpy(&word, data + SIZE - 100, sizeof word);
   if (word == 0x4b434f4c) klee_report_error("", 0, "behind the seed", "found.err");
-  return strlen("keyword") < sink;
+  return "keyword"[sink & 7];
 }
