@@ -37,7 +37,9 @@ func (u Unit) Survey(ctx context.Context, tools toolchain.Toolchain, unused bool
 	if err != nil {
 		return s, base.blame(ctx, tools, err)
 	}
-	toObject := slices.Concat(clangFlags(tools), objectFlags, []string{"-O0", "-fno-function-sections", "-fno-data-sections", "-x", "ir", "-"})
+	// debug/dwarf misreads the table of strings when it is shorter than its own header.
+	inlineStrings := []string{"-mllvm", "-dwarf-inlined-strings=Enable"}
+	toObject := slices.Concat(clangFlags(tools), objectFlags, inlineStrings, []string{"-O0", "-fno-function-sections", "-fno-data-sections", "-x", "ir", "-"})
 	if s.Object, err = (invocation{tool: "clang", args: toObject, stdin: module}).run(ctx, tools); err != nil {
 		return s, err
 	}
