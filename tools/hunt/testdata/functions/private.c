@@ -16,3 +16,4 @@ struct page *document_cover(struct document *d) { return &d->cover; }
 int page_width_ok(const struct page *p) { return 80 / p->columns; }
 int page_ratio_bad(const struct page *p) { return p->columns / p->margin; } // expect: arith
 int secret_skipped(const struct secret *s) { return 1 / s->divisor; }
+int page_columns_ok(const struct page *p, unsigned count) { return 80 / p[count & 0].columns; }

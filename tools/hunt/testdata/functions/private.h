@@ -7,3 +7,4 @@ struct page *document_cover(struct document *d);
 int page_width_ok(const struct page *p);
 int page_ratio_bad(const struct page *p);
 int secret_skipped(const struct secret *s);
+int page_columns_ok(const struct page *p, unsigned count);

@@ -19,6 +19,7 @@ type slot struct {
 	declared decl.Param
 	meaning  Meaning // if the user gave one
 	given    bool    // the caller supplies it
+	private  bool    // it points at a struct whose size no caller knows
 
 	count  *slot // the number of this buffer's elements
 	end    *slot // or the pointer just past them
@@ -59,7 +60,7 @@ func (s *slot) mayBeBuffer() bool {
 	case elem.Is(ctype.Pointer): // otherwise the function hands one pointer out through it
 		return s.use.Has(usage.Indexed) || s.declared.Array || s.isFlexible() || s.name == "argv" || elem.IsConst()
 	case elem.Is(ctype.Struct, ctype.Union):
-		return !elem.Bare().Opaque && (s.use.Has(usage.Indexed) || s.declared.Array || s.isFlexible())
+		return !elem.Bare().Opaque && !s.private && (s.use.Has(usage.Indexed) || s.declared.Array || s.isFlexible())
 	}
 	return true
 }

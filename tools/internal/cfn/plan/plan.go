@@ -170,6 +170,9 @@ func (s scope) parameters(f *ctype.Function) []*slot {
 		}
 	}
 	for _, slot := range written {
+		if elem := slot.elem(); elem != nil && elem.Is(ctype.Struct) {
+			slot.private = s.isPrivate(s.lifecycleOf(elem.Bare()))
+		}
 		if by := slot.declared.CountedBy; by > 0 && by <= len(written) {
 			slot.count = written[by-1]
 		}
