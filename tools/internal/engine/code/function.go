@@ -7,6 +7,7 @@ type Function struct {
 	Name       string
 	Index      int // among the program's functions
 	Defined    bool
+	IsHelper   bool      // static or inline, so an optimised build may hold no call of it
 	Resolver   *Function // of an ifunc: it returns the function to call
 	IsResolver bool
 	Body       atomic.Pointer[Body]

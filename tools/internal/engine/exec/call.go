@@ -18,7 +18,7 @@ func (l *lane) call(in *code.Instr) {
 		callee = l.resolveIndirect(callee)
 	}
 	if caller.body.Sanitized {
-		l.checkArguments(in)
+		l.checkArguments(in, callee)
 	}
 	if !callee.Defined {
 		l.callBuiltin(in, callee)
@@ -49,23 +49,30 @@ func (l *lane) call(in *code.Instr) {
 	s.frame = f
 }
 
-func (l *lane) checkArguments(in *code.Instr) {
+// mayNotCross says whether a value is too uninitialised to enter or leave a function. Helpers pass
+// partly set words around before they mask them, and an optimised MSan build sees no call there.
+func mayNotCross(f *code.Function, v value, mask uint64) bool {
+	undefined := v.Undef & mask
+	return undefined != 0 && (undefined == mask || !f.IsHelper)
+}
+
+func (l *lane) checkArguments(in *code.Instr, callee *code.Function) {
 	for i := range in.Extra.Args {
-		if argument := &in.Extra.Args[i]; argument.Defined && l.state.frame.regs[argument.Reg].Undef&code.MaskOf(argument.Width) != 0 {
+		if argument := &in.Extra.Args[i]; argument.Defined && mayNotCross(callee, l.state.frame.regs[argument.Reg], code.MaskOf(argument.Width)) {
 			l.leakUndefined("an argument is uninitialised")
 		}
 	}
 }
 
 func (l *lane) checkResult(in *code.Instr) {
-	regs := l.state.frame.regs
-	undefined := regs[in.A.Reg].Undef & in.Mask
+	regs, function := l.state.frame.regs, l.state.frame.body.Function
+	undefined := mayNotCross(function, regs[in.A.Reg], in.Mask)
 	if in.Extra != nil {
 		for _, part := range in.Extra.Args {
-			undefined |= regs[part.Reg].Undef & code.MaskOf(part.Width)
+			undefined = undefined || mayNotCross(function, regs[part.Reg], code.MaskOf(part.Width))
 		}
 	}
-	if undefined != 0 {
+	if undefined {
 		l.leakUndefined("the result is uninitialised")
 	}
 }

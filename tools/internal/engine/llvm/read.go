@@ -182,7 +182,7 @@ func (r *reader) noteUses() {
 const moduleLayout, moduleSection, moduleVariable, moduleFunction, moduleAlias, moduleResolver = 3, 5, 7, 8, 14, 18
 
 func (r *reader) readGlobal(record *bitstream.Record) {
-	const externalWeak = 7
+	const internal, externalWeak, private, availableExternally, inline = 3, 7, 9, 12, 19
 	f := record.Fields
 	switch record.Code {
 	case moduleLayout:
@@ -210,6 +210,7 @@ func (r *reader) readGlobal(record *bitstream.Record) {
 		r.module.globals = append(r.module.globals, v)
 	case moduleFunction:
 		v.kind, v.attributes, *v.symbol = FunctionValue, r.lists[f[6]], symbol{declaration: f[4] != 0, weak: f[5] == externalWeak}
+		v.symbol.helper = f[5] == internal || f[5] == private || f[5] == availableExternally || f[5] == inline
 		if f[4] == 0 {
 			r.bodies = append(r.bodies, v)
 		}

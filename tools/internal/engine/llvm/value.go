@@ -37,6 +37,7 @@ type valueNode struct {
 type symbol struct {
 	name                        string
 	declaration, weak, readOnly bool
+	helper                      bool // static or inline
 	params                      []Value
 	subprogram                  Scope
 	section, constraints        string
@@ -242,6 +243,7 @@ func text(fields []uint64) string {
 }
 
 func (v *valueNode) IsDeclaration() bool     { return v.symbol.declaration }
+func (v *valueNode) IsHelper() bool          { return v.symbol.helper }
 func (v *valueNode) IsExternalWeak() bool    { return v.symbol.weak }
 func (v *valueNode) IsReadOnly() bool        { return v.symbol.readOnly }
 func (v *valueNode) ContentType() Type       { return v.subject }

@@ -41,6 +41,11 @@ func (d *decoder) store(v llvm.Value) {
 		return
 	}
 	d.write(d.scalar(pointer), d.shapeOf(value), d.operands(value))
+	// Code takes a long double apart by copying it whole, and an optimiser gives the padding of a local one zeros.
+	if pointer.Opcode() == llvm.Alloca && pointer.AllocatedType() == value.Type() && d.shapeOf(value).bits() == 80 && value.Type().Size() == 16 {
+		d.writeScalar(d.displace(d.scalar(pointer), 10), 16, code.Literal(0))
+		d.writeScalar(d.displace(d.scalar(pointer), 12), 32, code.Literal(0))
+	}
 }
 
 func (d *decoder) read(address code.Operand, s *shape) []code.Operand {

@@ -108,6 +108,7 @@ var helpers = []string{CopyHelper, MoveHelper, FillHelper, EnterScopeHelper, Lea
 
 func (p *Program) declare(value llvm.Value, name string) {
 	f := &code.Function{Name: name, Index: len(p.Functions), Defined: value != nil && !value.IsDeclaration()}
+	f.IsHelper = f.Defined && value.IsHelper()
 	p.Functions = append(p.Functions, f)
 	p.sources = append(p.sources, source{value: value})
 	p.byName[name], p.functions[value] = f, f
