@@ -44,8 +44,8 @@ type roster struct {
 
 // entry is where the hunt of one function starts.
 type entry struct {
-	Name, Symbol string
-	Leaks        bool
+	Name, Symbol    string
+	Leaks, Compares bool
 }
 
 func (s *functionsStep) run(ctx context.Context, env environment) (err error) {
@@ -96,7 +96,7 @@ func (s *functionsStep) writeEntries() error {
 	}
 	var entries []entry
 	for _, p := range built.each {
-		entries = append(entries, entry{p.Scope().Function, p.LinkOptions().Entry, p.Scope().Leaks})
+		entries = append(entries, entry{p.Scope().Function, p.LinkOptions().Entry, p.Scope().Leaks, p.Scope().Arbiter != nil})
 	}
 	return writeJSON(s.Entries, entries)
 }
@@ -144,7 +144,7 @@ func (s *huntStep) huntEntries(ctx context.Context, env environment) error {
 		options.Shard, options.Shards, options.MaxTime = 0, 0, s.MaxTime/time.Duration(max(len(entries), 1))
 	}
 	for _, e := range entries {
-		options.Entry, options.Leaks, options.Out = e.Symbol, e.Leaks, filepath.Join(s.Out, stemOf(e.Name))
+		options.Entry, options.Leaks, options.Compares, options.Out = e.Symbol, e.Leaks, e.Compares, filepath.Join(s.Out, stemOf(e.Name))
 		if _, err := pipeline.Explore(ctx, env.tools, options); err != nil {
 			return fmt.Errorf("in function %s: %w", e.Name, err)
 		}

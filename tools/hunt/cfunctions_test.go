@@ -181,6 +181,20 @@ func TestAComparisonFindsEachKindOfDifferenceAndNoOther(t *testing.T) {
 	u.hunt(exitFault, words[1:]...).says(`old: output = "many\n"`, `new: output = "few\n"`)
 }
 
+func TestAnOverflowInBothVersionsIsNoDifferenceAndHidesNone(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "old.c", "int next(int a) { return a + 1; }\n",
+		"same.c", "int next(int a) { return 1 + a; }\n",
+		"other.c", "int next(int a) { return a == 77 ? 0 : 1 + a; }\n")
+	compare := slices.Concat([]string{"--same-as=old.c", "--first-finding"}, quickly)
+	if result := u.hunt(exitClean, append(compare, "same.c")...).report(); result.Verdict != report.VerdictExhausted || len(result.Findings) > 0 {
+		t.Errorf("the same function is %s, with %v", result.Verdict, result.Findings)
+	}
+	if call := u.findingOf(u.hunt(exitFault, append(compare, "other.c")...).report(), "next").Call; call != "next(77)" {
+		t.Errorf("the call is %s", call)
+	}
+}
+
 func TestAFuzzTargetIsComparedWithARevision(t *testing.T) {
 	t.Parallel()
 	git, err := exec.LookPath("git")

@@ -149,7 +149,7 @@ func (h *hunt) search(p pipeline.Program) (pipeline.HuntOptions, error) {
 	opts := pipeline.HuntOptions{
 		Module: link.Out, LongModule: link.LongOut, Entry: link.Entry, Runtime: link.Runtime, Engine: link.Engine, Out: h.newPath("engine"),
 		MaxSteps: h.maxSteps, MaxTime: h.maxTime(), MaxDepth: h.maxDepth, MaxMemoryMB: h.maxMemoryMB, Leaks: p.Scope().Leaks,
-		Workers: h.workers, FirstFinding: h.firstFinding, SeedDirs: h.seedDirs, Progress: h.meter.newSource(),
+		Compares: p.Scope().Arbiter != nil, Workers: h.workers, FirstFinding: h.firstFinding, SeedDirs: h.seedDirs, Progress: h.meter.newSource(),
 	}
 	if h.out != "" && !h.manyFunctions() {
 		opts.Out = h.stage + "/engine"

@@ -73,6 +73,7 @@ func parse(arguments []string, help io.Writer) (*command, error) {
 	flags.IntVar(&c.MaxTestsPerError, "max-tests-per-error", 0, "with --emit-all-errors, keep this many for each stack, the shortest among them (0: all)")
 	flags.BoolVar(&c.OnlyCoveringNew, "only-output-states-covering-new", false, "write a passing path only if it reached new code")
 	flags.BoolVar(&c.ExitOnError, "exit-on-error", false, "stop at the first error")
+	flags.BoolVar(&c.Compares, "compares", false, "the module compares two versions: every error ends its inputs, and --exit-on-error ignores those of the old version")
 	flags.BoolVar(&c.progress, "progress", false, `print lines "steps paths covered errors" while running`)
 	flags.BoolVar(&c.legs, "legs", false, "explore in legs: read each request from stdin, and print each reply, as a line of JSON")
 	flags.BoolFunc("log-searches", "print a line on stderr for each question that the solver had to search for", func(string) error {

@@ -8,6 +8,12 @@ import (
 // LengthSuffix turns the name of a stream's bytes into the name of its length, a little-endian uint32.
 const LengthSuffix = ".len"
 
+// The objects by which a comparison marks how far a path has got.
+const (
+	NewVersionMark = "model.same.new"
+	ObservingMark  = "model.same.observing"
+)
+
 // Stream returns the first bytes of the object name, as many as the object lengthName says.
 // The second result is false if the path never made the stream.
 func (t *Test) Stream(name, lengthName string) ([]byte, bool, error) {

@@ -43,6 +43,9 @@ func builtinCommand(ctx context.Context, tools toolchain.Toolchain, opts HuntOpt
 	if opts.FirstFinding {
 		flags = append(flags, "--exit-on-error")
 	}
+	if opts.Compares {
+		flags = append(flags, "--compares")
+	}
 	if opts.Leaks {
 		flags = append(flags, "--leaks")
 	}

@@ -50,7 +50,10 @@ func Explore(ctx context.Context, tools toolchain.Toolchain, opts HuntOptions) (
 	long := opts
 	long.Module, long.Shards, long.Progress = opts.LongModule, 0, nil
 	long.MaxSteps = FirstSteps / opts.Engine.Traits().StepCost
-	for round, gaining := 1, true; gaining && left > 0 && ctx.Err() == nil && (!opts.FirstFinding || !run.HasDefect()); round++ {
+	isOver := func() bool {
+		return opts.FirstFinding && run.HasDefect() && (!opts.Compares || run.Lost(outcome.LossFirstFinding))
+	}
+	for round, gaining := 1, true; gaining && left > 0 && ctx.Err() == nil && !isOver(); round++ {
 		if opts.MaxTime > 0 {
 			long.MaxTime = max(time.Until(deadline), opts.MaxTime/longShare/2)
 		}

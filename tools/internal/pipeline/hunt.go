@@ -50,6 +50,7 @@ type HuntOptions struct {
 	// that cannot split a hunt, shard 0 does all of it.
 	Shard, Shards int
 	Leaks         bool // report blocks that are unreachable at exit; the built-in engine only
+	Compares      bool // the module runs two versions, and a failure of the old one is no finding
 
 	Progress   func(Progress) // called from another goroutine as the built-in engine works; optional
 	ExtraFlags []string       // given to the engine after ours

@@ -21,8 +21,8 @@ type stage string
 
 const (
 	inOld     stage = ""
-	inNew     stage = "model.same.new"
-	observing stage = "model.same.observing"
+	inNew     stage = ktest.NewVersionMark
+	observing stage = ktest.ObservingMark
 )
 
 func stageOf(witness string) stage {

@@ -174,7 +174,7 @@ func (e *Engine) number(pending pendingTest) int {
 		e.testCount++
 		return e.testCount
 	}
-	e.foundError = e.foundError || isDefect(pending.key.kind)
+	e.foundError = e.foundError || pending.isFinding
 	group := e.groups[pending.key]
 	if !e.admits(group.errorGroup, pending.size) {
 		return 0

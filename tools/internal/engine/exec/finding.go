@@ -125,6 +125,7 @@ type pendingTest struct {
 	test        *Test
 	key         errorKey
 	size        uint64
+	isFinding   bool
 	provisional int // the number under which it is already on disk, if any
 }
 
@@ -166,10 +167,24 @@ func hashStack(stack []site) (sum expr.Hash) {
 	return sum
 }
 
+// isFinding leaves out the defects that a comparison does not report.
+func (l *lane) isFinding(kind string) bool {
+	if !l.Compares || outcome.Ending(kind).Class() == outcome.ClassDiffers {
+		return isDefect(kind)
+	}
+	for inputs := l.state.inputs; inputs != nil; inputs = inputs.rest {
+		if name := inputs.head.Name; name == ktest.NewVersionMark || name == ktest.ObservingMark {
+			return name == ktest.NewVersionMark && isDefect(kind)
+		}
+	}
+	return false
+}
+
 func (l *lane) recordError(failing *violation, fault code.Fault, stack []site) {
+	isFinding := l.isFinding(fault.Kind)
 	if fault.Kind == unmodelledKind {
 		l.lose(loss{Kind: outcome.LossUnmodelled, Detail: fault.Message})
-	} else if l.ExitOnError && isDefect(fault.Kind) {
+	} else if l.ExitOnError && isFinding {
 		l.stopped, l.yieldAt = true, 0
 	}
 	l.metDefect = l.metDefect || isDefect(fault.Kind)
@@ -188,7 +203,7 @@ func (l *lane) recordError(failing *violation, fault code.Fault, stack []site) {
 	l.errors[key] = group.with(size)
 	test := &Test{Input: l.witness(failing.path, failing.prefer, true), Ending: outcome.Ending(fault.Kind), Message: fault.Message, Stack: l.locate(stack)}
 	test.Branches, test.Access = l.branches(&test.Input), l.describe(failing, &test.Input)
-	pending := pendingTest{test: test, key: key, size: size}
+	pending := pendingTest{test: test, key: key, size: size, isFinding: isFinding}
 	if group.tests == 0 && l.publishes() {
 		// The round may never end, if the solver hangs or crashes.
 		pending.provisional = provisionalBase + len(l.tests)*laneCount + l.number

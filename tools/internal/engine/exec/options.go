@@ -32,6 +32,7 @@ type Options struct {
 	Merge        bool // join the sides of short branches without side effects
 	Uninit       bool // report decisions that depend on uninitialised memory
 	Leaks        bool
+	Compares     bool   // the module runs an old version and then a new one, as runtime/libc/same.c does
 	PassOver     []Spot // errors to go past without a report
 	SilentAssume bool   // a klee_assume that cannot hold ends its path without an error
 

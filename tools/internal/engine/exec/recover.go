@@ -12,7 +12,8 @@ import (
 
 // Most errors end the inputs that cause them. Two sorts do not, so that they hide nothing: those that
 // a sanitizer can recover from, and those that Options.PassOver names. The inputs that fail go on as
-// a path of their own, whose witness a native run takes past the same report.
+// a path of their own, whose witness a native run takes past the same report. In a comparison they
+// do not, as a version that has failed has no result to compare.
 
 // A survived error is one that a path has reported and gone on from.
 type survived struct {
@@ -72,9 +73,10 @@ func (l *lane) checkAndGoOn(in *code.Instr) {
 		return
 	}
 	failingPath, everyInput := failing.path, failing.fatal
-	failing.fatal, failing.ahead = false, fault.Kind == memoryKind
+	failing.fatal, failing.ahead = everyInput && l.Compares, fault.Kind == memoryKind
 	l.reportFault(in, in.Else, failing)
 	switch {
+	case l.Compares:
 	case everyInput:
 		l.survive(s, fault.Kind, stack)
 	case s.survived != nil: // a fork at each further error would double the paths
@@ -111,7 +113,7 @@ func (l *lane) leakUndefined(message string) {
 	if !l.Uninit || l.passesOver(uninitKind, stack) || l.isConsequence(uninitKind, stack) {
 		return
 	}
-	l.report(&violation{path: l.state.path}, code.Fault{Kind: uninitKind, Message: message}, at)
+	l.report(&violation{path: l.state.path, fatal: l.Compares}, code.Fault{Kind: uninitKind, Message: message}, at)
 	l.survive(l.state, uninitKind, stack)
 }
 
