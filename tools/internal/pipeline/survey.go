@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"rules_hunt/tools/internal/toolchain"
 )
@@ -13,6 +14,10 @@ type Survey struct {
 	Object       []byte // with full DWARF
 	Bitcode      []byte // without checks, and with its locals in registers
 }
+
+// debug/dwarf takes the size of a unit's index of strings for an offset into the strings, and fails if they are
+// shorter. This makes up for all possible names that are shorter than an entry of the index.
+var stringPadding = strings.Repeat("-", 4096)
 
 // IsSurveyable says whether a source is C or C++.
 func IsSurveyable(source string) bool { return source != "" && languageOf(source) != languageAssembly }
@@ -28,6 +33,7 @@ func (u Unit) Survey(ctx context.Context, tools toolchain.Toolchain, unused bool
 	if unused || languageOf(u.Source) == languageCxx {
 		flags = append(flags, "-femit-all-decls")
 	}
+	flags = append(flags, "-Xclang", "-dwarf-debug-flags", "-Xclang", stringPadding)
 	source := compilation{slices.Concat(base.arguments(tools), flags), u.Source, u.Dir}
 	if s.Preprocessed, err = source.run(ctx, tools, "-E"); err != nil {
 		return s, base.blame(ctx, tools, err)
@@ -37,9 +43,7 @@ func (u Unit) Survey(ctx context.Context, tools toolchain.Toolchain, unused bool
 	if err != nil {
 		return s, base.blame(ctx, tools, err)
 	}
-	// debug/dwarf misreads the table of strings when it is shorter than its own header.
-	inlineStrings := []string{"-mllvm", "-dwarf-inlined-strings=Enable"}
-	toObject := slices.Concat(clangFlags(tools), objectFlags, inlineStrings, []string{"-O0", "-fno-function-sections", "-fno-data-sections", "-x", "ir", "-"})
+	toObject := slices.Concat(clangFlags(tools), objectFlags, []string{"-O0", "-fno-function-sections", "-fno-data-sections", "-x", "ir", "-"})
 	if s.Object, err = (invocation{tool: "clang", args: toObject, stdin: module}).run(ctx, tools); err != nil {
 		return s, err
 	}
