@@ -109,6 +109,16 @@ func TestStreamsForkLittle(t *testing.T) {
 	}
 }
 
+func TestCoverageListsATemplateOnce(t *testing.T) {
+	var names []string
+	for _, function := range huntMarked(t, "testdata/instances.cc", "--input-bytes=1").Coverage[0].Functions {
+		names = append(names, function.Name)
+	}
+	if !slices.Equal(names, []string{"LLVMFuzzerTestOneInput", "half"}) {
+		t.Errorf("the functions are %q", names)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for source, wanted := range map[string][]string{
 		"testdata/missing.cc":   {"shop::Shelf::count(char const*) const, used by shop::stock", "shop::Till::open(), used by shop::Till::Till"},

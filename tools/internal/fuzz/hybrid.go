@@ -81,7 +81,7 @@ func (h *hybrid) play(ctx context.Context, t turn) (edges [armCount]int, err err
 		if exhausted = t[engineShort].work > 0 && h.short.run != nil && h.short.run.Whole() && h.decisive == nil; exhausted || err != nil {
 			stopFuzzer()
 		}
-		if err == nil && h.goesLong() && !(h.FirstFinding && h.short.hasDefect) {
+		if err == nil && h.goesLong() && (!h.FirstFinding || !h.short.hasDefect) {
 			replies[engineLong], err = h.advance(ctx, &h.long, t[engineLong], workers)
 		}
 		if err != nil || h.FirstFinding && (h.short.hasDefect || h.long.hasDefect) {

@@ -82,6 +82,7 @@ func Report(ctx context.Context, opts ReportOptions) (*report.Report, error) {
 			*name = opts.Program.SourceName(*name)
 		}
 	}
+	run.Coverage = outcome.MergeCoverage(run.Coverage) // the instances of a template now share a name
 	if corpus, err := opts.saveCorpus(); err != nil {
 		return nil, err
 	} else if run.Fuzzing != nil {

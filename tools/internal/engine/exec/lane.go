@@ -148,7 +148,7 @@ func (l *lane) takeTurn() {
 	s, known := l.state, len(l.newSegments)
 	l.metDefect = false
 	ended := l.runTurn()
-	if len(l.newSegments) > known && !(ended && l.metDefect) {
+	if len(l.newSegments) > known && (!ended || !l.metDefect) {
 		l.noteLead(s)
 	}
 	switch {
