@@ -114,7 +114,7 @@ func TestLibFuzzerGoesOnAroundEveryKindOfCrashAndALargeCorpus(t *testing.T) {
 for (unsigned long i = 0; i < size; i++) hash = hash * 2654435761u + data[i] + (hash >> 13);
 if (hash % 400 == 1) sink = data[size];
 if (hash % 400 == 2) abort();
-if (hash % 400 == 3) memcpy(two, "abcdef", 3 + size % 2);
+if (hash % 400 == 3) sink = *(volatile char *)memcpy(two, "abcdef", 3 + size % 2);
 if (hash % 400 == 4) sink = 2147483647 + (int)(size | 1);`))
 	for i := range 600 {
 		u.write(fmt.Sprintf("seeds/%d", i), fmt.Sprint(i))
