@@ -16,16 +16,22 @@ import (
 
 // The errors of each workload, on which KLEE agrees.
 var workloadErrors = map[string][]string{
+	"backref.c":    {"abort:14", "ptr:12"},
 	"base64.c":     nil,
+	"bitmap.c":     {"abort:22"},
+	"cache.c":      {"ptr:29"},
 	"calculator.c": {"abort:34", "div:19"},
 	"calendar.c":   {"abort:22"},
 	"checksum.c":   {"ptr:22"},
 	"concrete.c":   {"abort:16"},
 	"crc.c":        {"abort:21"},
 	"decimal.c":    nil,
+	"distance.c":   nil,
+	"forest.c":     nil,
 	"forks.c":      {"abort:11"},
 	"glob.c":       {"ptr:10"},
 	"hashtable.c":  {"ptr:13"},
+	"huffman.c":    {"ptr:13"},
 	"json.c":       {"ptr:28"},
 	"machine.c":    {"div:17", "ptr:20"},
 	"sort.c":       nil,
