@@ -21,6 +21,7 @@ type build struct {
 
 var (
 	forCoverage  = build{name: "coverage", flags: []string{"-O0", "-fsanitize=fuzzer", "-fprofile-instr-generate", "-fcoverage-mapping"}}
+	forJudging   = build{name: "judge", flags: []string{"-O0", "-gline-tables-only", "-fsanitize=fuzzer,address,undefined"}}
 	forLibFuzzer = build{name: "libfuzzer", flags: []string{"-O2", "-fsanitize=fuzzer,address,undefined"}}
 	forAFL       = build{name: "afl", isAFL: true, env: []string{"AFL_USE_ASAN=1"}, flags: []string{"-O2", "-fsanitize=fuzzer"}}
 	forCmpLog    = build{name: "cmplog", isAFL: true, env: []string{"AFL_LLVM_CMPLOG=1"}, flags: []string{"-O2", "-fsanitize=fuzzer"}}
@@ -29,11 +30,8 @@ var (
 func (b *bench) path(l library, name string) string { return filepath.Join(b.work, l.Name, name) }
 
 // prepare makes the builds that the work folder lacks, and fills hunt's cache of compiled sources.
-func (b *bench) prepare(l library) error {
-	if err := os.MkdirAll(b.path(l, ""), 0o755); err != nil {
-		return err
-	}
-	builds := map[string]build{forCoverage.name: forCoverage}
+func (b *bench) prepare(l library, assessor build) error {
+	builds := map[string]build{assessor.name: assessor}
 	for _, name := range b.peers {
 		for _, needed := range peers[name].builds {
 			builds[needed.name] = needed
@@ -42,18 +40,22 @@ func (b *bench) prepare(l library) error {
 	var group errgroup.Group
 	group.SetLimit(cap(b.cores))
 	group.Go(func() error {
-		_, _, err := b.runHunt(trial{library: l, limit: time.Second, core: anyCore, out: b.path(l, "warm")})
+		_, err := b.runHunt(trial{library: l, limit: time.Second, core: anyCore, out: b.path(l, "warm")})
 		return err
 	})
 	for _, needed := range builds {
-		if _, err := os.Stat(b.path(l, needed.name)); err != nil {
-			group.Go(func() error { return b.compile(l, needed) })
-		}
+		group.Go(func() error { return b.compile(l, needed) })
 	}
 	return group.Wait()
 }
 
 func (b *bench) compile(l library, with build) error {
+	if _, err := os.Stat(b.path(l, with.name)); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(b.path(l, ""), 0o755); err != nil {
+		return err
+	}
 	compiler, flags := b.tools.Bin("clang"), slices.Concat(b.tools.NativeFlags(), b.tools.LinkFlags())
 	switch {
 	case with.isAFL:

@@ -7,13 +7,58 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
+	"time"
 )
+
+// measureLines prints the median lines of each tool. The summary is of the last time.
+func (b *bench) measureLines(libraries []library) error {
+	printHeader(slices.Concat([]string{"Library", "Time"}, b.rivals(), []string{"Ratio to the best", "Findings"})...)
+	all := ratios{}
+	for _, l := range slices.DeleteFunc(libraries, library.isOld) {
+		if err := b.prepare(l, forCoverage); err != nil {
+			return fmt.Errorf("%s: %w", l.Name, err)
+		}
+		var ratio float64
+		for _, limit := range b.times {
+			var err error
+			if ratio, err = b.linesRow(l, limit); err != nil {
+				return fmt.Errorf("%s: %w", l.Name, err)
+			}
+		}
+		all[l.Aside] = append(all[l.Aside], ratio)
+	}
+	all.print()
+	return nil
+}
+
+// linesRow returns the ratio of our lines to the best peer's.
+func (b *bench) linesRow(l library, limit time.Duration) (float64, error) {
+	findings := make([][]string, b.runs)
+	lines, err := compete(b, l, limit, func(t trial, got harvest) (int, error) {
+		if got.findings != nil {
+			findings[t.seed-1] = got.findings
+		}
+		return b.linesReached(l, got.corpus, t.out)
+	})
+	if err != nil {
+		return 0, err
+	}
+	var medians []int
+	cells := []string{l.Name, limit.String()}
+	for _, counts := range lines {
+		medians, cells = append(medians, median(counts)), append(cells, fmt.Sprint(median(counts)))
+	}
+	ratio := float64(medians[0]) / float64(slices.Max(medians[1:]))
+	found := slices.Compact(slices.Sorted(slices.Values(slices.Concat(findings...))))
+	printRow(append(cells, fmt.Sprintf("%.2f", ratio), strings.Join(found, ", "))...)
+	return ratio, nil
+}
 
 var reachedLine = regexp.MustCompile(`(?m)^DA:\d+,[1-9]`)
 
-// linesReached counts the lines of the library, and of no system header, that the inputs in a folder reach.
-func (b *bench) linesReached(l library, folder, scratch string) (int, error) {
-	inputs, _ := filepath.Glob(filepath.Join(folder, "[^.]*"))
+// linesReached counts the lines of the library, and of no system header, that the inputs reach.
+func (b *bench) linesReached(l library, inputs []string, scratch string) (int, error) {
 	for part := range slices.Chunk(inputs, 2000) {
 		if err := b.profile(l, part, scratch); err != nil {
 			return 0, err

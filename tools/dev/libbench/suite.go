@@ -18,10 +18,31 @@ type library struct {
 	Sources []string // patterns within Dir, the harness first
 	Flags   []string // includes, macros and -std=, as both clang and hunt take them
 	Aside   bool     // nothing is ever tuned on it
+	Exhaust int      // the bytes of input that both engines can finish
+	FixedIn string   // makes this an old revision, whose defects the library of that name lacks
+	fixed   *library
 }
+
+func (l library) isOld() bool { return l.FixedIn != "" }
 
 func (l library) isCxx() bool {
 	return slices.ContainsFunc(l.Sources, func(source string) bool { return !strings.HasSuffix(source, ".c") })
+}
+
+func (l *library) locate(folder string) (err error) {
+	if l.Dir, err = filepath.Abs(filepath.Join(folder, l.Dir)); err != nil {
+		return err
+	}
+	var sources []string
+	for _, pattern := range l.Sources {
+		matches, _ := filepath.Glob(filepath.Join(l.Dir, pattern))
+		if len(matches) == 0 {
+			return fmt.Errorf("%s: no file matches %s", l.Name, pattern)
+		}
+		sources = append(sources, matches...)
+	}
+	l.Sources = sources
+	return nil
 }
 
 func readSuite(path string, wanted *regexp.Regexp) (libraries []library, err error) {
@@ -34,23 +55,20 @@ func readSuite(path string, wanted *regexp.Regexp) (libraries []library, err err
 	if err := toml.NewDecoder(file).DisallowUnknownFields().Decode(&suite); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	for _, l := range suite.Library {
-		if !wanted.MatchString(l.Name) {
-			continue
-		}
-		if l.Dir, err = filepath.Abs(filepath.Join(filepath.Dir(path), l.Dir)); err != nil {
+	for i := range suite.Library {
+		if err := suite.Library[i].locate(filepath.Dir(path)); err != nil {
 			return nil, err
 		}
-		var sources []string
-		for _, pattern := range l.Sources {
-			matches, _ := filepath.Glob(filepath.Join(l.Dir, pattern))
-			if len(matches) == 0 {
-				return nil, fmt.Errorf("%s: no file matches %s", l.Name, pattern)
-			}
-			sources = append(sources, matches...)
+	}
+	for _, l := range suite.Library {
+		if at := slices.IndexFunc(suite.Library, func(other library) bool { return other.Name == l.FixedIn }); at >= 0 {
+			l.fixed = &suite.Library[at]
+		} else if l.isOld() {
+			return nil, fmt.Errorf("%s: no library is named %s", l.Name, l.FixedIn)
 		}
-		l.Sources = sources
-		libraries = append(libraries, l)
+		if wanted.MatchString(l.Name) {
+			libraries = append(libraries, l)
+		}
 	}
 	if len(libraries) == 0 {
 		return nil, fmt.Errorf("%s names no such library", path)
