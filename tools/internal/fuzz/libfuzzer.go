@@ -30,6 +30,7 @@ type fuzzer struct {
 	scratch        string
 
 	starts int             // each start has the next seed
+	stalls int             // how many processes in a row have soon hung or filled their memory
 	saved  map[string]bool // the names under which it has saved failing inputs
 }
 
@@ -43,6 +44,9 @@ type yield struct {
 
 // mostStarts ends a turn early: what has ended that many processes would end the next too.
 const mostStarts = 8
+
+// isStuck says that more processes would only cost more time, as each stall takes seconds.
+func (f *fuzzer) isStuck() bool { return f.stalls >= 2 }
 
 // snapshot is a copy to go back to.
 func (f *fuzzer) snapshot() fuzzer {
@@ -65,7 +69,7 @@ func (f *fuzzer) runFor(ctx context.Context, allowed stint, seeds corpus) (yield
 func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64) (yield, error) {
 	total := yield{found: corpus{}, crashes: corpus{}}
 	seeds = maps.Clone(seeds)
-	for range mostStarts {
+	for start := 0; start < mostStarts && !f.isStuck(); start++ {
 		one, err := f.start(ctx, seeds.without(total.crashes), runs-total.runs)
 		if err != nil {
 			return total, err
@@ -130,6 +134,12 @@ func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, e
 		return yield{}, &fuzzerError{strings.TrimSpace(fmt.Sprintf("%s\n(%v)", strings.TrimSpace(log.String()), runErr))}
 	}
 	result := yield{found: corpus{}, runs: min(runs, made-min(made, uint64(len(seeds)))), ended: runErr == nil}
+	const timedOut, outOfMemory, fewRuns = 70, 71, 1000
+	if status := cmd.ProcessState.ExitCode(); result.runs < fewRuns && (status == timedOut || status == outOfMemory) {
+		f.stalls++
+	} else {
+		f.stalls = 0
+	}
 	if result.crashes, err = f.newCrashes(dir); err != nil {
 		return result, err
 	}

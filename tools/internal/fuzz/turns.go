@@ -142,5 +142,5 @@ func (h *hybrid) mustStop(ctx context.Context) bool {
 }
 
 func (h *hybrid) fuzzerFailed() bool {
-	return h.evidence.Fuzzing != nil && h.evidence.Fuzzing.Failure != ""
+	return h.fuzzer.isStuck() || h.evidence.Fuzzing != nil && h.evidence.Fuzzing.Failure != ""
 }
