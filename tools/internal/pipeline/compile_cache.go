@@ -92,8 +92,7 @@ func compileCached(ctx context.Context, tools toolchain.Toolchain, c compilation
 	if exists(folder) {
 		listing, _ := c.run(ctx, tools, "-M", "-MT", "x")
 		if name := c.headersKey(listing, start); name != "" {
-			if code, err := os.ReadFile(filepath.Join(folder, name)); err == nil && len(code) > 0 {
-				_ = os.Chtimes(filepath.Join(folder, name), start, start)
+			if code, found := readCached(filepath.Join(folder, name)); found {
 				return code, nil
 			}
 		}
@@ -109,11 +108,32 @@ func compileCached(ctx context.Context, tools toolchain.Toolchain, c compilation
 		return nil, err
 	}
 	listing, _ := os.ReadFile(listed.Name())
-	if name := c.headersKey(listing, start); name != "" && os.MkdirAll(folder, 0o700) == nil {
-		_ = outdir.WriteFile(filepath.Join(folder, name), code)
-		_ = os.Chtimes(tools.Cache, time.Now(), time.Now()) // which asks for a trim
+	if name := c.headersKey(listing, start); name != "" {
+		writeCached(tools, filepath.Join(folder, name), code)
 	}
 	return code, nil
+}
+
+// readCached also marks the entry as lately used.
+func readCached(entry string) ([]byte, bool) {
+	content, err := os.ReadFile(entry)
+	_ = os.Chtimes(entry, time.Now(), time.Now())
+	return content, err == nil && len(content) > 0
+}
+
+func writeCached(tools toolchain.Toolchain, entry string, content []byte) {
+	if os.MkdirAll(filepath.Dir(entry), 0o700) == nil {
+		_ = outdir.WriteFile(entry, content)
+		_ = os.Chtimes(tools.Cache, time.Now(), time.Now()) // which asks for a trim
+	}
+}
+
+func toolVersion(tools toolchain.Toolchain, tool string) (string, error) {
+	info, err := os.Stat(tools.Bin(tool))
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano()), nil
 }
 
 // cacheFolder is empty for a compilation that is not cached.
@@ -121,12 +141,12 @@ func (c compilation) cacheFolder(tools toolchain.Toolchain) string {
 	if tools.Cache == "" || languageOf(c.source) == languageAssembly || slices.ContainsFunc(c.args, unlistedInput.MatchString) {
 		return ""
 	}
-	clang, err := os.Stat(tools.Bin("clang"))
+	clang, err := toolVersion(tools, "clang")
 	text, readErr := os.ReadFile(within(c.dir, c.source))
 	if err != nil || readErr != nil {
 		return ""
 	}
-	return filepath.Join(tools.Cache, digest(append([]string{fmt.Sprint(clang.Size(), clang.ModTime().UnixNano()), c.source, string(text)}, c.args...)...))
+	return filepath.Join(tools.Cache, digest(append([]string{clang, c.source, string(text)}, c.args...)...))
 }
 
 var (

@@ -57,3 +57,21 @@ func TestTheCacheFollowsEveryInputAndKeepsToItsLimit(t *testing.T) {
 		t.Errorf("after the trim, the cache holds %q", entries())
 	}
 }
+
+func TestALinkIsTakenFromTheCacheByItsContent(t *testing.T) {
+	f := &fixture{T: t, tools: testenv.Toolchain(t), dir: t.TempDir()}
+	f.tools.Cache = t.TempDir()
+	join := func(file, global, want string) {
+		t.Helper()
+		f.must(os.WriteFile(f.path(file), []byte(global+" = global i8 0\n"), 0o644))
+		module, err := pipeline.Join(t.Context(), f.tools, []string{f.path(file)})
+		if f.must(err); module.Lookup(want) == nil {
+			t.Errorf("no %s in %s", want, module)
+		}
+	}
+	join("a.ll", "@first", "first")
+	entries, _ := filepath.Glob(f.tools.Cache + "/*/*")
+	f.must(os.WriteFile(entries[0], []byte("@kept = global i8 0\n"), 0o644))
+	join("b.ll", "@first", "kept")
+	join("a.ll", "@second", "second")
+}

@@ -114,7 +114,7 @@ func prunedText(module *irtext.Module) string {
 
 func assemble(ctx context.Context, tools toolchain.Toolchain, text, out string) error {
 	args := []string{"-passes=default<O0>,strip-nonlinetable-debuginfo", "-preserve-bc-uselistorder=false", "-o", "-"}
-	code, err := invocation{tool: "opt", args: args, stdin: []byte(text)}.run(ctx, tools)
+	code, err := invocation{tool: "opt", args: args, stdin: []byte(text)}.transform(ctx, tools)
 	if err != nil {
 		return err
 	}
@@ -143,8 +143,7 @@ func Join(ctx context.Context, tools toolchain.Toolchain, inputs []string) (*irt
 	if err := checkSize(inputs); err != nil {
 		return nil, err
 	}
-	args := append(operands(inputs), "--suppress-warnings", "-S", "-o", "-")
-	text, err := invocation{tool: "llvm-link", args: args}.run(ctx, tools)
+	text, err := invocation{tool: "llvm-link", args: []string{"--suppress-warnings", "-S", "-o", "-"}}.transform(ctx, tools, inputs...)
 	if err != nil {
 		return nil, blameProgram(err)
 	}
@@ -160,19 +159,19 @@ func linkRuntime(ctx context.Context, tools toolchain.Toolchain, opts LinkOption
 	}
 	demandImplied(program, opts)
 
-	cxx, err := cxxModules(ctx, tools, program)
+	libraries, err := cxxModules(ctx, tools, program)
 	if err != nil {
 		return nil, err
 	}
-	args := append([]string{"--only-needed", "--suppress-warnings", "--disable-verify", "-S", "-o", "-", "-"}, cxx...)
 	for _, name := range runtimes[opts.Runtime].libraries {
 		path, err := runtimeFile(tools, name)
 		if err != nil {
 			return nil, err
 		}
-		args = append(args, path)
+		libraries = append(libraries, path)
 	}
-	text, err := invocation{tool: "llvm-link", args: args, stdin: []byte(program.String())}.run(ctx, tools)
+	args := []string{"--only-needed", "--suppress-warnings", "--disable-verify", "-S", "-o", "-", "-"}
+	text, err := invocation{tool: "llvm-link", args: args, stdin: []byte(program.String())}.transform(ctx, tools, libraries...)
 	if err != nil {
 		return nil, err
 	}
