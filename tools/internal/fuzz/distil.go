@@ -41,7 +41,7 @@ func (f *fuzzer) distilInOrder(ctx context.Context, inputs corpus, names []strin
 	}
 	// This is the inner step of libFuzzer's -merge, whose outer step would order ties as the file system does.
 	control := filepath.Join(dir, "control")
-	list := fmt.Sprintf("%d\n0\n../seeds/%s\n", len(names), strings.Join(names, "\n../seeds/"))
+	list := fmt.Sprintf("%d\n0\n%s\n", len(names), pool+strings.Join(names, "\n"+pool))
 	if err := os.WriteFile(control, []byte(list), 0o644); err != nil {
 		return distilled{}, err
 	}

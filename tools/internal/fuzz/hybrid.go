@@ -25,8 +25,9 @@ type hybrid struct {
 	started     time.Time
 	builtAt     time.Time // when libFuzzer's build was first seen to be done
 
-	gains  gains
-	length int // of the inputs in libFuzzer's main arm
+	gains     gains
+	savedTime time.Duration // by libFuzzer's long arm
+	length    int           // of the inputs in libFuzzer's main arm
 
 	edges      map[int]bool // all that the corpus reaches in libFuzzer's build
 	unassessed corpus       // the inputs whose edges are not among those yet

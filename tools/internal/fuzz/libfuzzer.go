@@ -28,6 +28,7 @@ type fuzzer struct {
 	stopsAtFailure bool
 	profilesValues bool // an input that comes closer to passing a comparison counts as new
 	scratch        string
+	pooled         corpus // the inputs that have files
 
 	starts int             // each start has the next seed
 	stalls int             // how many processes in a row have soon hung or filled their memory
@@ -179,6 +180,9 @@ type fuzzerError struct{ detail string }
 
 func (e *fuzzerError) Error() string { return "libFuzzer cannot run this target: " + e.detail }
 
+// pool is where a process finds its seeds. All share it, as writing thousands of files again would take much of a turn.
+const pool = "../../seeds/"
+
 // stage fills the fuzzer's folder, and returns the arguments that name its files.
 func (f *fuzzer) stage(dir string, seeds corpus) ([]string, error) {
 	for _, name := range []string{"work", "found", "crashes"} {
@@ -199,10 +203,15 @@ func (f *fuzzer) stage(dir string, seeds corpus) ([]string, error) {
 	if len(seeds) == 0 {
 		return args, nil
 	}
-	if err := seeds.write(filepath.Join(dir, "seeds")); err != nil {
+	if f.pooled == nil {
+		f.pooled = corpus{}
+	}
+	unwritten := seeds.without(f.pooled)
+	if err := unwritten.write(filepath.Join(dir, "work", pool)); err != nil {
 		return nil, err
 	}
+	maps.Copy(f.pooled, unwritten)
 	// Given a folder, libFuzzer would take the seeds in the file system's order.
-	list := "../seeds/" + strings.Join(seeds.names(), ",../seeds/")
+	list := pool + strings.Join(seeds.names(), ","+pool)
 	return append(args, "-seed_inputs=@../seed-list"), os.WriteFile(filepath.Join(dir, "seed-list"), []byte(list), 0o644)
 }

@@ -14,8 +14,9 @@ const (
 	// leastRuns is libFuzzer's share of a hunt that the engine finishes at once.
 	leastRuns = 20_000
 	// A turn on the clock takes a third of the time gone by, but at least leastTurn.
-	leastTurn = time.Second
-	unlimited = math.MaxInt64
+	leastTurn  = time.Second
+	leastStint = time.Second / 2
+	unlimited  = math.MaxInt64
 )
 
 // A stint is what one arm may do in one turn. It does nothing without work.
@@ -130,6 +131,14 @@ func (h *hybrid) timedTurn(shares [armCount]float64) (t turn) {
 	for a := range armCount {
 		if !isIdle[a] {
 			t[a] = stint{work: math.MaxInt32, time: max(time.Millisecond, time.Duration(float64(span)*shares[a]/totals[core(a)]))}
+		}
+	}
+	// A process needs time to start and run its seeds, so the least arm saves up for its turns.
+	if long := &t[fuzzerLong]; long.work > 0 {
+		if h.savedTime += long.time; h.savedTime < leastStint {
+			*long = stint{}
+		} else {
+			long.time, h.savedTime = h.savedTime, 0
 		}
 	}
 	return t
