@@ -68,6 +68,13 @@ type Solver struct {
 	stated   map[*Term]bool   // terms whose bounds and facts are on the stack
 	scopes   [][]*Term        // what each level added to stated
 	used     int64
+	retired  bool
+}
+
+// isRetired stays true once the budget is spent. The solver then takes no more formulas, which would pile up unread.
+func (s *Solver) isRetired() bool {
+	s.retired = s.retired || s.z3.Spent()
+	return s.retired
 }
 
 // NewSolver starts a context of its own, so that earlier work cannot change an answer.
@@ -107,6 +114,9 @@ func (s *Solver) Pop() {
 
 // Mention makes terms known, with the bounds and facts of all that they are made of.
 func (s *Solver) Mention(terms ...*Term) {
+	if s.isRetired() {
+		return
+	}
 	var facts []*Term
 	for _, root := range terms {
 		root.Walk(s.stated, func(x *Term) {
@@ -131,8 +141,9 @@ func (s *Solver) Mention(terms ...*Term) {
 
 // Assert adds a formula to the stack.
 func (s *Solver) Assert(formula *Term) {
-	s.Mention(formula)
-	fmt.Fprintf(&s.script, "(assert %s)\n", formula.reference())
+	if s.Mention(formula); !s.retired {
+		fmt.Fprintf(&s.script, "(assert %s)\n", formula.reference())
+	}
 }
 
 func (s *Solver) run(command string) string {
@@ -153,10 +164,9 @@ var workDone = regexp.MustCompile(`:rlimit-count\s+(\d+)`)
 
 // Check says whether the stack and the assumptions can all hold, within limit resource units.
 func (s *Solver) Check(limit int64, assumptions ...*Term) Answer {
-	if s.z3.Spent() {
+	if s.Mention(assumptions...); s.retired {
 		return Undecided
 	}
-	s.Mention(assumptions...)
 	reply := s.run(fmt.Sprintf("(set-option :rlimit %d)(check-sat-assuming (%s))(set-option :rlimit 0)(get-info :all-statistics)",
 		min(limit, s.z3.Budget, math.MaxInt32), references(assumptions)))
 	if match := workDone.FindStringSubmatch(reply); match != nil {
