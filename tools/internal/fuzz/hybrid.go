@@ -29,6 +29,9 @@ type hybrid struct {
 	savedTime time.Duration // by libFuzzer's long arm
 	length    int           // of the inputs in libFuzzer's main arm
 
+	hasFuzzedLongest bool
+	inputTime        time.Duration // of one native run, as last measured
+
 	edges      map[int]bool // all that the corpus reaches in libFuzzer's build
 	unassessed corpus       // the inputs whose edges are not among those yet
 	thinnedTo  int          // the size of the corpus when it was last thinned
@@ -127,6 +130,7 @@ func (h *hybrid) exchange(ctx context.Context, fuzzed [armCount]yield, replies [
 		found[a] = fuzzed[a].found.with(leads...).without(h.corpus)
 		h.fuzzer.learnWords(replies[a].Words)
 	}
+	h.hasFuzzedLongest = h.hasFuzzedLongest || fuzzed[fuzzerLong].runs > 0 || fuzzed[fuzzerShort].runs > 0 && h.length == h.longest()
 	if fuzzed[fuzzerLong].runs > 0 && h.goesLong() {
 		h.evidence.Longer = cmp.Or(h.evidence.Longer, &outcome.Longer{Bytes: h.longest()})
 	}

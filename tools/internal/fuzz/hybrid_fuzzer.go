@@ -16,6 +16,8 @@ const (
 	leastPatience = time.Second
 	// largeCorpus is the size past which inputs that add nothing are dropped.
 	largeCorpus = 256
+	// measurableInputs take longer than the start of their process.
+	measurableInputs = 64
 )
 
 // awaitFuzzer waits for libFuzzer's build, unless ctx ends first.
@@ -106,9 +108,13 @@ func (h *hybrid) assess(ctx context.Context, found [armCount]corpus) (edges [arm
 		h.guide(found[fuzzerLong])
 		return edges, nil
 	}
+	start := time.Now()
 	sorted, err := h.fuzzer.distilInOrder(ctx, all, names)
 	if err != nil {
 		return edges, err
+	}
+	if len(names) >= measurableInputs {
+		h.inputTime = time.Since(start) / time.Duration(len(names))
 	}
 	for _, name := range names {
 		fresh := slices.DeleteFunc(sorted.edges[name], func(edge int) bool { return h.edges[edge] })
@@ -128,7 +134,9 @@ func (h *hybrid) assess(ctx context.Context, found [armCount]corpus) (edges [arm
 		}
 	}
 	h.unassessed = corpus{}
-	if err := h.absorb(yield{crashes: sorted.crashes}); err != nil || len(h.corpus) <= max(largeCorpus, 2*h.thinnedTo) {
+	// Without value profiles few inputs are dropped, which on the clock does not repay a slow run of them all.
+	isDear := h.MaxSteps == 0 && !h.fuzzer.profilesValues && h.corpusTime() > leastTurn/4
+	if err := h.absorb(yield{crashes: sorted.crashes}); err != nil || isDear || len(h.corpus) <= max(largeCorpus, 2*h.thinnedTo) {
 		return edges, err
 	}
 	_, err = h.thin(ctx)

@@ -13,10 +13,14 @@ const (
 	stepsPerRun = 200
 	// leastRuns is libFuzzer's share of a hunt that the engine finishes at once.
 	leastRuns = 20_000
-	// A turn on the clock takes a third of the time gone by, but at least leastTurn.
-	leastTurn  = time.Second
-	leastStint = time.Second / 2
-	unlimited  = math.MaxInt64
+	// firstLength is where libFuzzer starts on the clock. Short inputs run faster, and keep long ones out of the corpus.
+	firstLength = 16
+	// A turn on the clock takes a third of the time gone by, but at least leastTurn, and turnsPerCorpusRun times
+	// what one run of the corpus takes, as each process starts with that.
+	turnsPerCorpusRun = 12
+	leastTurn         = time.Second
+	leastStint        = time.Second / 2
+	unlimited         = math.MaxInt64
 )
 
 // A stint is what one arm may do in one turn. It does nothing without work.
@@ -52,7 +56,9 @@ func (h *hybrid) alternate(ctx context.Context) error {
 				return err
 			}
 			next = turn{engineLong: {work: min(steps, first)}}
-			if h.goesLong() || h.whole() || left == 0 {
+			if h.MaxSteps == 0 && !h.whole() {
+				next[fuzzerShort].work, h.length, h.savedTime = leastRuns, min(firstLength, h.length), leastStint
+			} else if h.goesLong() || h.whole() || left == 0 {
 				next[fuzzerLong].work = leastRuns
 			}
 		case h.whole():
@@ -67,7 +73,7 @@ func (h *hybrid) alternate(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if !wasWhole && h.whole() && h.evidence.Fuzzing == nil { // libFuzzer's work in that turn was dropped
+		if !wasWhole && h.whole() && !h.hasFuzzedLongest { // libFuzzer's work in that turn was dropped, or was on short inputs
 			if _, err := h.play(ctx, turn{fuzzerLong: {work: leastRuns}}); err != nil {
 				return err
 			}
@@ -88,7 +94,7 @@ func (h *hybrid) learn(edges [armCount]int, shares [armCount]float64) {
 	stalled := edges[fuzzerShort] == 0
 	// Short inputs vary faster, and values that come closer to a comparison's flood the corpus.
 	h.fuzzer.profilesValues = stalled && !h.fuzzer.profilesValues
-	if stalled || edges[fuzzerLong] > 0 {
+	if stalled || edges[fuzzerLong] > 0 || h.length < h.InputBytes {
 		h.length = min(2*h.length, h.longest())
 	}
 }
@@ -111,7 +117,7 @@ func (h *hybrid) countedTurn(shares [armCount]float64, steps uint64) (t turn) {
 
 // timedTurn divides a stretch of time. With a second worker, each side has all of it.
 func (h *hybrid) timedTurn(shares [armCount]float64) (t turn) {
-	span := max(leastTurn, time.Since(h.started)/3)
+	span := max(leastTurn, time.Since(h.started)/3, turnsPerCorpusRun*h.corpusTime())
 	if left := h.timeLeft(); left < span*3/2 {
 		span = max(left, time.Millisecond)
 	}
@@ -143,6 +149,9 @@ func (h *hybrid) timedTurn(shares [armCount]float64) (t turn) {
 	}
 	return t
 }
+
+// corpusTime estimates one native run of each input of the corpus.
+func (h *hybrid) corpusTime() time.Duration { return h.inputTime * time.Duration(len(h.corpus)) }
 
 func (h *hybrid) whole() bool { return h.decisive != nil && h.decisive.Whole() }
 
