@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -182,7 +183,9 @@ func (h *hunt) startReplayer(p pipeline.Program) *pipeline.Replayer {
 		return nil
 	}
 	replayer := p.Replayer(h.tools)
-	replayer.Prepare(h.replayCtx)
+	if runtime.NumCPU() > 1 { // a single core would take that time from the search
+		replayer.Prepare(h.replayCtx)
+	}
 	return replayer
 }
 

@@ -19,6 +19,9 @@ var (
 	idleGains = [armCount]float64{fuzzerShort: 0.4, engineShort: 0.6}
 )
 
+// headStart favours libFuzzer for a turn after its first. Its true count of edges then would do so for many turns.
+const headStart = 3
+
 // gains holds the new edges that each arm has lately reached, for each unit of its share.
 type gains [armCount]float64
 

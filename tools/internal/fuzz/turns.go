@@ -80,6 +80,8 @@ func (h *hybrid) alternate(ctx context.Context) error {
 		}
 		if number > 1 {
 			h.learn(edges, shares)
+		} else if h.MaxSteps == 0 && edges[fuzzerShort] > 0 {
+			h.gains[fuzzerShort] = headStart
 		}
 		gainsLong := h.long.isOpen() && h.linesCovered() > before
 		if h.mustStop(ctx) || h.timeLeft() <= 0 || left == 0 || h.whole() && !gainsLong || !h.whole() && h.short.ended && h.fuzzerFailed() {
