@@ -265,8 +265,11 @@ func TestCtrlCKeepsTheFindings(t *testing.T) {
 func TestAnEngineCrashKeepsTheFindings(t *testing.T) {
 	c := startEndless(newUser(t))
 	for _, child := range c.children() {
-		id, _ := strconv.Atoi(child)
-		c.must(syscall.Kill(id, syscall.SIGKILL))
+		// The native build may still be running too.
+		if line, _ := os.ReadFile("/proc/" + child + "/cmdline"); strings.Contains(string(line), "--output-dir") {
+			id, _ := strconv.Atoi(child)
+			c.must(syscall.Kill(id, syscall.SIGKILL))
+		}
 	}
 	expectKept(c.finish(exitFault).says("the engine crashed"), "crashed")
 }
