@@ -1,8 +1,8 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,15 +10,15 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"rules_hunt/tools/internal/outdir"
 	"rules_hunt/tools/internal/toolchain"
 )
 
-// The cache has a folder for each command and source text, and in it a file for each content of the
-// headers. The preprocessor lists those afresh for every look-up, so that a new header counts too.
+// The cache has a folder for each command and source text, and in it a file for each content of the headers.
+// Beside those are the inputs of the last compilation. If they have changed, the preprocessor lists them afresh.
+const lastInputs = "inputs"
 
 // EnvCacheMB bounds the cache of compiled sources; 0 turns it off.
 const EnvCacheMB = "HUNT_CACHE_MB"
@@ -89,13 +89,8 @@ func compileCached(ctx context.Context, tools toolchain.Toolchain, c compilation
 	if folder == "" {
 		return c.run(ctx, tools, toOutput...)
 	}
-	if exists(folder) {
-		listing, _ := c.run(ctx, tools, "-M", "-MT", "x")
-		if name := c.headersKey(listing, start); name != "" {
-			if code, found := readCached(filepath.Join(folder, name)); found {
-				return code, nil
-			}
-		}
+	if code, found := c.lookUp(ctx, tools, folder, start); found {
+		return code, nil
 	}
 	listed, err := os.CreateTemp("", "hunt-headers-")
 	if err != nil {
@@ -108,10 +103,34 @@ func compileCached(ctx context.Context, tools toolchain.Toolchain, c compilation
 		return nil, err
 	}
 	listing, _ := os.ReadFile(listed.Name())
-	if name := c.headersKey(listing, start); name != "" {
+	if name := c.keepInputs(tools, folder, listing, start); name != "" {
 		writeCached(tools, filepath.Join(folder, name), code)
 	}
 	return code, nil
+}
+
+func (c compilation) lookUp(ctx context.Context, tools toolchain.Toolchain, folder string, start time.Time) ([]byte, bool) {
+	if !exists(folder) {
+		return nil, false
+	}
+	var last inputs
+	text, _ := readCached(filepath.Join(folder, lastInputs))
+	if json.Unmarshal(text, &last) != nil || last.Naming != c.namingOf(last.Folders, start) || last.Content != c.contentOf(last.Files, start) {
+		listing, _ := c.run(ctx, tools, "-M", "-MT", "x")
+		last.Content = c.keepInputs(tools, folder, listing, start)
+	}
+	return readCached(filepath.Join(folder, last.Content))
+}
+
+// keepInputs gives the name of the entry for the files of a Make rule. It is empty if they do not settle the output.
+func (c compilation) keepInputs(tools toolchain.Toolchain, folder string, listing []byte, start time.Time) string {
+	now := inputs{Files: listedFiles(listing)}
+	now.Content, now.Folders = c.contentOf(now.Files, start), c.foldersSearched(now.Files, tools.LLVM, start)
+	now.Naming = c.namingOf(now.Folders, start)
+	if text, err := json.Marshal(now); err == nil && now.Content != "" && now.Folders != nil && now.Naming != "" {
+		writeCached(tools, filepath.Join(folder, lastInputs), text)
+	}
+	return now.Content
 }
 
 // readCached also marks the entry as lately used.
@@ -147,31 +166,4 @@ func (c compilation) cacheFolder(tools toolchain.Toolchain) string {
 		return ""
 	}
 	return filepath.Join(tools.Cache, digest(append([]string{clang, c.source, string(text)}, c.args...)...))
-}
-
-var (
-	listedFile    = regexp.MustCompile(`(\\[ #]|[^\s\\])+`)
-	unescapeMake  = strings.NewReplacer(`\ `, " ", `\#`, "#", "$$", "$").Replace
-	includeBinary = []byte(".incbin")
-)
-
-// headersKey hashes the files of a Make rule. It is empty if they do not settle the output.
-func (c compilation) headersKey(listing []byte, start time.Time) string {
-	var parts []string
-	for _, name := range listedFile.FindAllString(strings.TrimPrefix(string(listing), "x:"), -1) {
-		path := within(c.dir, unescapeMake(name))
-		text, err := os.ReadFile(path)
-		info, statErr := os.Stat(path)
-		if err != nil || statErr != nil || bytes.Contains(text, includeBinary) {
-			return ""
-		}
-		if changed := info.ModTime(); changed.After(start) && changed.Before(time.Now()) {
-			return "" // clang may have read an earlier text
-		}
-		parts = append(parts, name, string(text))
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return digest(parts...)
 }

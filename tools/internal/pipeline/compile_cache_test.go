@@ -2,6 +2,8 @@ package pipeline_test
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,7 +33,7 @@ func TestTheCacheFollowsEveryInputAndKeepsToItsLimit(t *testing.T) {
 		}
 	}
 	entries := func() []string {
-		paths, _ := filepath.Glob(f.tools.Cache + "/*/*")
+		paths, _ := filepath.Glob(f.tools.Cache + "/*/[0-9a-f]*")
 		return paths
 	}
 
@@ -58,20 +60,71 @@ func TestTheCacheFollowsEveryInputAndKeepsToItsLimit(t *testing.T) {
 	}
 }
 
-func TestALinkIsTakenFromTheCacheByItsContent(t *testing.T) {
+func TestAnUnchangedSourceNeedsNoCompilerAndEveryNewHeaderCounts(t *testing.T) {
 	f := &fixture{T: t, tools: testenv.Toolchain(t), dir: t.TempDir()}
 	f.tools.Cache = t.TempDir()
-	join := func(file, global, want string) {
+	out := filepath.Join(t.TempDir(), "a.o")
+	write := func(name, text string) {
+		f.must(os.MkdirAll(filepath.Dir(f.path(name)), 0o755))
+		f.must(os.WriteFile(f.path(name), []byte(text), 0o644))
+	}
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	compile := func(want string) {
 		t.Helper()
-		f.must(os.WriteFile(f.path(file), []byte(global+" = global i8 0\n"), 0o644))
-		module, err := pipeline.Join(t.Context(), f.tools, []string{f.path(file)})
-		if f.must(err); module.Lookup(want) == nil {
-			t.Errorf("no %s in %s", want, module)
+		flags := []string{"-Imissing", "-I", "first", "-isystem", "last", "-DCHOSEN=<by/flag.h>"}
+		for _, ctx := range []context.Context{t.Context(), ended} { // no tool can start in the second
+			f.must(pipeline.CompileC(ctx, f.tools, pipeline.CompileOptions{Source: "src/a.c", Dir: f.dir, Flags: flags, Build: pipeline.ForRun, Out: out}))
+			if !bytes.Contains(f.read(out), []byte(want)) {
+				t.Fatalf("the object lacks %q", want)
+			}
 		}
 	}
-	join("a.ll", "@first", "first")
-	entries, _ := filepath.Glob(f.tools.Cache + "/*/*")
-	f.must(os.WriteFile(entries[0], []byte("@kept = global i8 0\n"), 0o644))
-	join("b.ll", "@first", "kept")
-	join("a.ll", "@second", "second")
+	source := "#include <stdio.h>\n#define HAS(name) __has_include(name)\n#define IN(folder) <folder/word.h>\nchar text[] =\n#include \"lib/word.h\"\n#include IN(made)\n"
+	for i, name := range []string{"<two words/more.h>", `"../up/more.h"`, "CHOSEN", "<" + f.path("whole/more.h") + ">"} {
+		source += fmt.Sprintf("#if HAS(%s)\n\"+%d\"\n#endif\n", name, i)
+	}
+	write("src/a.c", source+";\n")
+	for _, folder := range []string{"first/lib", "first/made", "first/two words", "up", "last/by", "whole", "src/lib"} {
+		write(folder+"/other.h", "")
+	}
+	write("last/lib/word.h", `"last"`)
+	write("last/made/word.h", `",last"`)
+	compile("last,last")
+	for _, step := range [][3]string{
+		{"first/lib/word.h", `"first"`, "first,last"},
+		{"missing/lib/word.h", `"early"`, "early,last"},
+		{"src/lib/word.h", `"beside"`, "beside,last"},
+		{"first/made/word.h", `",made"`, "beside,made"},
+		{"first/two words/more.h", "", "made+0"},
+		{"up/more.h", "", "+0+1"},
+		{"last/by/flag.h", "", "+1+2"},
+		{"whole/more.h", "", "+2+3"},
+	} {
+		write(step[0], step[1])
+		compile(step[2])
+	}
+}
+
+func TestAStepIsRememberedByItsOptionsAndTheContentOfItsInputs(t *testing.T) {
+	f := &fixture{T: t, tools: testenv.Toolchain(t), dir: t.TempDir()}
+	f.tools.Cache, f.tools.Runtime = t.TempDir(), t.TempDir()
+	runs := 0
+	step := func(option, file, text string, wantRuns int) {
+		t.Helper()
+		f.must(os.WriteFile(f.path(file), []byte(text), 0o644))
+		f.must(pipeline.Remember(f.tools, option, []string{f.path(file)}, []string{f.path(file + ".out")}, func() error {
+			runs++
+			return os.WriteFile(f.path(file+".out"), []byte(option+text), 0o644)
+		}))
+		if got := string(f.read(f.path(file + ".out"))); got != option+text || runs != wantRuns {
+			t.Errorf("got %q after %d runs, want %q after %d", got, runs, option+text, wantRuns)
+		}
+	}
+	step("x", "a", "first", 1)
+	step("x", "b", "first", 1)
+	step("x", "a", "second", 2)
+	step("y", "a", "second", 3)
+	f.must(os.WriteFile(filepath.Join(f.tools.Runtime, "libc.bc"), nil, 0o644))
+	step("y", "a", "second", 4)
 }

@@ -47,6 +47,21 @@ type LinkOptions struct {
 // can reach. An edit to other code that moves no reached line leaves the output byte-identical.
 // It uses llvm-link and opt.
 func Link(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) error {
+	if opts.Pairing != nil || len(opts.Setting.Data) > 0 { // which bring further inputs
+		return linkAfresh(ctx, tools, opts)
+	}
+	if err := checkSize(opts.Inputs); err != nil {
+		return err
+	}
+	outputs, nameless := []string{opts.Out}, opts
+	if opts.LongOut != "" {
+		outputs = append(outputs, opts.LongOut)
+	}
+	nameless.Inputs, nameless.Out, nameless.LongOut = nil, "", ""
+	return Remember(tools, nameless, opts.Inputs, outputs, func() error { return linkAfresh(ctx, tools, opts) })
+}
+
+func linkAfresh(ctx context.Context, tools toolchain.Toolchain, opts LinkOptions) error {
 	entry := cmp.Or(opts.Entry, "main")
 	link := linkOne
 	if opts.Pairing != nil {
@@ -114,7 +129,7 @@ func prunedText(module *irtext.Module) string {
 
 func assemble(ctx context.Context, tools toolchain.Toolchain, text, out string) error {
 	args := []string{"-passes=default<O0>,strip-nonlinetable-debuginfo", "-preserve-bc-uselistorder=false", "-o", "-"}
-	code, err := invocation{tool: "opt", args: args, stdin: []byte(text)}.transform(ctx, tools)
+	code, err := invocation{tool: "opt", args: args, stdin: []byte(text)}.run(ctx, tools)
 	if err != nil {
 		return err
 	}
@@ -143,7 +158,7 @@ func Join(ctx context.Context, tools toolchain.Toolchain, inputs []string) (*irt
 	if err := checkSize(inputs); err != nil {
 		return nil, err
 	}
-	text, err := invocation{tool: "llvm-link", args: []string{"--suppress-warnings", "-S", "-o", "-"}}.transform(ctx, tools, inputs...)
+	text, err := invocation{tool: "llvm-link", args: append(operands(inputs), "--suppress-warnings", "-S", "-o", "-")}.run(ctx, tools)
 	if err != nil {
 		return nil, blameProgram(err)
 	}
@@ -171,7 +186,7 @@ func linkRuntime(ctx context.Context, tools toolchain.Toolchain, opts LinkOption
 		libraries = append(libraries, path)
 	}
 	args := []string{"--only-needed", "--suppress-warnings", "--disable-verify", "-S", "-o", "-", "-"}
-	text, err := invocation{tool: "llvm-link", args: args, stdin: []byte(program.String())}.transform(ctx, tools, libraries...)
+	text, err := invocation{tool: "llvm-link", args: append(args, operands(libraries)...), stdin: []byte(program.String())}.run(ctx, tools)
 	if err != nil {
 		return nil, err
 	}

@@ -58,9 +58,9 @@ var nativeLinks = map[Build]nativeLink{
 	},
 }
 
-// survivalWraps sends libFuzzer's start and ASan's fatal checks to runtime/fuzzer.
+// survivalWraps sends libFuzzer's start, its mutations and ASan's fatal checks to runtime/fuzzer.
 func survivalWraps() string {
-	flag := "-Wl,--wrap=LLVMFuzzerRunDriver,--wrap=__asan_memcpy,--wrap=__asan_memmove,--wrap=__asan_memset"
+	flag := "-Wl,--wrap=LLVMFuzzerRunDriver,--wrap=LLVMFuzzerCustomMutator,--wrap=__asan_memcpy,--wrap=__asan_memmove,--wrap=__asan_memset"
 	for _, size := range []string{"1", "2", "4", "8", "16", "_n"} {
 		flag += ",--wrap=__asan_report_load" + size + ",--wrap=__asan_report_store" + size
 	}
