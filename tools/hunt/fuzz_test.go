@@ -190,3 +190,21 @@ for (size_t i = 0; i < size; i++) if (hash = (hash + data[i]) * (hash >> 9 | 1),
 	u.hunt(exitFault, append(hunt, "--corpus=seeds", "--no-fuzz")...).only("abort:t.c:6")
 	u.hunt(exitFault, append(hunt, "--dict=words.dict")...).only("abort:t.c:6")
 }
+
+func TestTheModulesOwnStringsAreTried(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "t.c", `#include <stdlib.h>
+#include <string.h>
+static const char *const commands[] = {"list", "self-destruct"};
+static unsigned long digest(const char *text, size_t size) {
+  unsigned long hash = 1;
+  for (size_t i = 0; i < size; i++) hash = (hash + text[i]) * (hash >> 9 | 1) * 0x9e3779b97f4a7c15, hash ^= hash >> 31;
+  return hash;
+}
+int LLVMFuzzerTestOneInput(const char *data, size_t size) {
+  if (digest(data, size) == digest(commands[1], strlen(commands[1]))) abort();
+  return 0;
+}
+`)
+	u.hunt(exitFault, "t.c", "--json", "--max-steps=300000", "--input-bytes=16").only("abort:t.c:10")
+}

@@ -30,8 +30,7 @@ type Program struct {
 
 	segments atomic.Int32
 	byName   map[string]*code.Function
-	worded   map[*code.Function]bool // with words, what NewWords has been through
-	words    map[string]bool
+	said     *vocabulary
 
 	mu        sync.Mutex // guards all below
 	module    *llvm.Module
