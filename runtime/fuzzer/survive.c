@@ -9,10 +9,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
+
+#include "fuzzer.h"
 
 typedef int callback(const uint8_t *data, size_t size);
 
@@ -26,7 +27,6 @@ static struct {
   size_t size;
   int is_running, has_abandoned;
   int stops_at_failure;
-  uint64_t *runs; // in a file, so that the count outlives the process however it ends
   sigjmp_buf end;
 } target;
 
@@ -43,7 +43,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *argume
   return --sum->frames_left > 0 ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-// Keeps the shortest input of each site. It calls the kernel directly, as libc may be mid-call.
+// Keeps the shortest input of each site.
 static void save(uint64_t hash) {
   enum { MOST_SITES = 64 };
   static struct {
@@ -63,9 +63,7 @@ static void save(uint64_t hash) {
   sites[at].size = target.size;
   char name[64];
   snprintf(name, sizeof name, "../crashes/site-%016" PRIx64, hash);
-  long file = syscall(SYS_openat, AT_FDCWD, name, O_WRONLY | O_CREAT | O_TRUNC, 0644);
-  syscall(SYS_write, file, target.data, target.size);
-  syscall(SYS_close, file);
+  hunt_write(name, O_TRUNC, (span){NULL, 0}, (span){target.data, target.size});
 }
 
 // The frames must reach past the sanitizer's or libc's own, to the target's.
@@ -138,8 +136,8 @@ static void catch_signals(void) {
 static void on_alarm(int number) {
   enum { TICKS_OF_A_HANG = 3, TIMEOUT_STATUS = 70 };
   static uint64_t run, ticks;
-  ticks = run == *target.runs ? ticks + 1 : 1;
-  run = *target.runs;
+  ticks = run == hunt_control->runs ? ticks + 1 : 1;
+  run = hunt_control->runs;
   if (ticks >= TICKS_OF_A_HANG && target.data != NULL) {
     save((uint64_t)number);
     syscall(SYS_exit_group, TIMEOUT_STATUS);
@@ -168,12 +166,13 @@ int __lsan_is_turned_off(void) { return target.has_abandoned; }
 
 // ---- A run ----
 
+// It returns whether the run has failed.
 static int run_guarded(const uint8_t *data, size_t size) {
-  enum { KEEP_OUT_OF_CORPUS = -1 };
   if (target.stops_at_failure) {
-    return target.run(data, size);
+    target.run(data, size);
+    return 0;
   }
-  if (*target.runs == 1) {
+  if (hunt_control->runs == 1) {
     catch_signals();
   }
   has_reported = 0;
@@ -182,32 +181,29 @@ static int run_guarded(const uint8_t *data, size_t size) {
     if (hunt_fuzz_abandon != NULL) {
       hunt_fuzz_abandon();
     }
-    return KEEP_OUT_OF_CORPUS;
+    return 1;
   }
   target.is_running = 1;
-  int result = target.run(data, size);
+  target.run(data, size);
   target.is_running = 0;
-  return has_reported ? KEEP_OUT_OF_CORPUS : result;
+  return has_reported;
 }
 
 static int run_timed(const uint8_t *data, size_t size) {
-  if (++*target.runs == 1) { // after libFuzzer has set its own handlers
+  enum { KEEP_OUT_OF_CORPUS = -1 }; // of libFuzzer's, which then does not look at the coverage
+  if (++hunt_control->runs == 1) {  // after libFuzzer has set its own handlers
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
   }
   target.data = data;
-  target.size = size;
-  int result = run_guarded(data, size);
+  target.size = size = hunt_before_run((span){data, size});
+  int has_failed = run_guarded(data, size);
   target.data = NULL;
-  return result;
+  hunt_after_run((span){data, size}, has_failed);
+  return KEEP_OUT_OF_CORPUS;
 }
 
 int __wrap_LLVMFuzzerRunDriver(int *argc, char ***argv, callback *run) {
-  long file = syscall(SYS_openat, AT_FDCWD, "../runs", O_RDWR);
-  target.runs = mmap(NULL, sizeof *target.runs, PROT_READ | PROT_WRITE, MAP_SHARED, (int)file, 0);
-  if (target.runs == MAP_FAILED) { // someone has started the binary by hand
-    return __real_LLVMFuzzerRunDriver(argc, argv, run);
-  }
-  syscall(SYS_close, file);
+  hunt_start_search();
   target.run = run;
   target.stops_at_failure = getenv("HUNT_STOP_AT_FAILURE") != NULL;
   return __real_LLVMFuzzerRunDriver(argc, argv, run_timed);

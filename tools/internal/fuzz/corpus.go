@@ -126,6 +126,13 @@ func (c corpus) names() []string {
 	return slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(len(c[a])-len(c[b]), cmp.Compare(a, b)) })
 }
 
+func (c corpus) list(names []string) (inputs [][]byte) {
+	for _, name := range names {
+		inputs = append(inputs, c[name])
+	}
+	return inputs
+}
+
 func (c corpus) write(dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err

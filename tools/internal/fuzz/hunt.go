@@ -52,7 +52,7 @@ func (t *Target) Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntO
 	if opts.MaxTime > 0 {
 		h.deadline = time.Now().Add(opts.MaxTime)
 	}
-	dictionary, err := readDictionaries(opts.Dicts)
+	words, err := readDictionaries(opts.Dicts)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (t *Target) Hunt(ctx context.Context, tools toolchain.Toolchain, opts HuntO
 
 	isHybrid := opts.Fuzzer != nil && t.Plan.Fuzzable() && t.InputBytes > 0 && opts.Shard == 0 && !opts.OnlySeeds
 	if isHybrid {
-		err = h.runHybrid(ctx, dictionary)
+		err = h.runHybrid(ctx, words)
 	} else if opts.Shard == 0 {
 		err = h.tryNatively(h.given.longerThan(t.InputBytes), outcome.FromCorpus)
 	}
@@ -133,10 +133,7 @@ func (h *hunt) histories(input []byte) [][][]byte {
 	if h.Plan.Channel != fuzzimport.Call {
 		return nil
 	}
-	var earlier [][]byte
-	for _, name := range h.corpus.names() {
-		earlier = append(earlier, h.corpus[name])
-	}
+	earlier := h.corpus.list(h.corpus.names())
 	earlier = earlier[:min(len(earlier), mostRepeats)]
 	return [][][]byte{{input, input}, append(earlier, input), slices.Repeat([][]byte{input}, mostRepeats)}
 }

@@ -25,19 +25,11 @@ type hybrid struct {
 	started     time.Time
 	builtAt     time.Time // when libFuzzer's build was first seen to be done
 
-	gains     gains
-	savedTime time.Duration // by libFuzzer's long arm
-	length    int           // of the inputs in libFuzzer's main arm
-
-	hasFuzzedLongest bool
-	inputTime        time.Duration // of one native run, as last measured
-
-	edges      map[int]bool // all that the corpus reaches in libFuzzer's build
-	unassessed corpus       // the inputs whose edges are not among those yet
-	thinnedTo  int          // the size of the corpus when it was last thinned
+	gains      gains
+	unassessed corpus // the inputs that the fuzzer has yet to run
 }
 
-func (h *hunt) runHybrid(ctx context.Context, dictionary []byte) error {
+func (h *hunt) runHybrid(ctx context.Context, words dictionary) error {
 	scratch, err := os.MkdirTemp("", "hunt-fuzz-")
 	if err != nil {
 		return err
@@ -46,35 +38,31 @@ func (h *hunt) runHybrid(ctx context.Context, dictionary []byte) error {
 	if scratch, err = filepath.Abs(scratch); err != nil {
 		return err
 	}
+	f := newFuzzer(h.Setting, scratch)
+	f.words, f.longest, f.leaks, f.stopsAtFailure = words, h.longest(), h.Leaks && h.Plan.Channel == fuzzimport.Call, h.FirstFinding
+	f.starts = int(h.RandomSeed%(1<<21)) << 10 // so that no two seeds share a start
 	both := &hybrid{
-		hunt: h, started: time.Now(), length: h.InputBytes, edges: map[int]bool{}, unassessed: maps.Clone(h.given),
+		hunt: h, fuzzer: f, started: time.Now(), unassessed: maps.Clone(h.given),
 		short: newSide(h.InputBytes, false), long: newSide(pipeline.MaxInputBytes, true),
-		fuzzer: &fuzzer{
-			setting: h.Setting, dictionary: dictionary, scratch: scratch, saved: map[string]bool{},
-			leaks: h.Leaks && h.Plan.Channel == fuzzimport.Call, stopsAtFailure: h.FirstFinding,
-			starts: int(h.RandomSeed%(1<<21)) << 10, // so that no two seeds share a start
-		},
 	}
 	both.guide(h.given)
 	err = both.alternate(ctx)
+	maps.Copy(h.corpus, f.mutants())
 	return errors.Join(err, both.finish(ctx, &both.short, err), both.finish(ctx, &both.long, err))
 }
 
 // play runs a turn, and returns how many new edges each arm reached.
 func (h *hybrid) play(ctx context.Context, t turn) (edges [armCount]int, err error) {
-	if h.whole() {
-		t[fuzzerShort] = stint{}
-	}
-	fuzzes := t[fuzzerShort].work+t[fuzzerLong].work > 0 && !h.fuzzerFailed()
+	fuzzes := t[fuzzing].work > 0 && !h.fuzzerIsOut()
 	fuzzerCtx, stopFuzzer := context.WithCancel(ctx)
 	defer stopFuzzer()
 	before := h.fuzzer.snapshot()
 	var replies [armCount]leg.Reply
-	var fuzzed [armCount]yield
+	var fuzzed yield
 	var engineEnd time.Time
 	var group errgroup.Group
 	group.SetLimit(max(1, min(h.Workers, 2)))
-	engineDone, seeds := make(chan time.Duration, 1), h.corpus.without(h.crashes)
+	engineDone, seeds := make(chan time.Duration, 1), h.unassessed.without(h.crashes)
 	var exhausted bool
 	group.Go(func() (err error) {
 		start, workers := time.Now(), h.Workers
@@ -97,7 +85,7 @@ func (h *hybrid) play(ctx context.Context, t turn) (edges [armCount]int, err err
 	})
 	if fuzzes {
 		group.Go(func() (err error) {
-			fuzzed, err = h.fuzz(fuzzerCtx, t, seeds, engineDone)
+			fuzzed, err = h.fuzz(fuzzerCtx, t[fuzzing], seeds, engineDone)
 			return err
 		})
 	}
@@ -107,7 +95,11 @@ func (h *hybrid) play(ctx context.Context, t turn) (edges [armCount]int, err err
 	}
 	if exhausted { // how far libFuzzer had come when it was stopped depends on the machine
 		before.binary = h.fuzzer.binary
-		*h.fuzzer, fuzzed = before, [armCount]yield{}
+		*h.fuzzer, fuzzed = before, yield{}
+		maps.Copy(h.corpus, h.fuzzer.mutants())
+		h.unassessed, err = maps.Clone(h.corpus), errors.Join(err, h.fuzzer.forget())
+	} else if fuzzed.unjudged != nil {
+		h.unassessed = fuzzed.unjudged
 	}
 	if err = errors.Join(err, h.collect(&h.short), h.collect(&h.long)); err != nil {
 		return edges, err
@@ -116,25 +108,30 @@ func (h *hybrid) play(ctx context.Context, t turn) (edges [armCount]int, err err
 }
 
 // exchange gives each side what the other found in a turn.
-func (h *hybrid) exchange(ctx context.Context, fuzzed [armCount]yield, replies [armCount]leg.Reply) (edges [armCount]int, err error) {
-	var found [armCount]corpus
-	for a := range armCount {
-		if err := h.absorb(fuzzed[a]); err != nil {
-			return edges, err
-		}
-		var leads [][]byte
-		for _, lead := range replies[a].Leads {
-			inputs, _ := h.Plan.Inputs(lead) // a path may not have come to its input yet
-			leads = append(leads, inputs...)
-		}
-		found[a] = fuzzed[a].found.with(leads...).without(h.corpus)
-		h.fuzzer.learnWords(replies[a].Words)
+func (h *hybrid) exchange(ctx context.Context, fuzzed yield, replies [armCount]leg.Reply) (edges [armCount]int, err error) {
+	if err := h.absorb(fuzzed); err != nil {
+		return edges, err
 	}
-	h.hasFuzzedLongest = h.hasFuzzedLongest || fuzzed[fuzzerLong].runs > 0 || fuzzed[fuzzerShort].runs > 0 && h.length == h.longest()
-	if fuzzed[fuzzerLong].runs > 0 && h.goesLong() {
+	maps.Copy(h.corpus, fuzzed.guides)
+	h.guide(fuzzed.guides)
+	if fuzzed.runs > 0 && h.goesLong() {
 		h.evidence.Longer = cmp.Or(h.evidence.Longer, &outcome.Longer{Bytes: h.longest()})
 	}
-	return h.assess(ctx, found)
+	var leads [armCount]corpus
+	for a, reply := range replies {
+		var inputs [][]byte
+		for _, lead := range reply.Leads {
+			some, _ := h.Plan.Inputs(lead) // a path may not have come to its input yet
+			inputs = append(inputs, some...)
+		}
+		leads[a] = corpus{}.with(inputs...).without(h.corpus)
+		// The engine's build is not optimised, so its inputs may reach lines that share an edge in the fuzzer's.
+		maps.Copy(h.corpus, leads[a])
+		h.fuzzer.words.learn(reply.Words)
+	}
+	edges, err = h.assess(ctx, leads)
+	edges[fuzzing] = fuzzed.edges
+	return edges, err
 }
 
 // absorb counts libFuzzer's work. The engine explains each new crash if it can, and the native build has the last word.

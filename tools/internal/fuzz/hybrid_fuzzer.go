@@ -1,11 +1,11 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"rules_hunt/tools/internal/outcome"
@@ -16,8 +16,6 @@ const (
 	leastPatience = time.Second
 	// largeCorpus is the size past which inputs that add nothing are dropped.
 	largeCorpus = 256
-	// measurableInputs take longer than the start of their process.
-	measurableInputs = 64
 )
 
 // awaitFuzzer waits for libFuzzer's build, unless ctx ends first.
@@ -51,18 +49,17 @@ func (h *hybrid) excuseBuild(idleSince time.Time) {
 	}
 }
 
-// fuzz is libFuzzer's half of a turn. Its time starts once it is built, as compiling is no part of the budget.
-func (h *hybrid) fuzz(ctx context.Context, t turn, seeds corpus, engineDone <-chan time.Duration) (fuzzed [armCount]yield, err error) {
-	left := max(h.timeLeft(), leastPatience)
+// fuzz is the fuzzer's part of a turn. Its time starts once it is built, as compiling is no part of the budget.
+func (h *hybrid) fuzz(ctx context.Context, allowed stint, seeds corpus, engineDone <-chan time.Duration) (yield, error) {
+	left := cmp.Or(allowed.time, max(h.timeLeft(), leastPatience))
 	if err := h.awaitFuzzer(ctx); ctx.Err() != nil {
-		return fuzzed, nil
+		return yield{}, nil
 	} else if err != nil {
-		fuzzed[fuzzerShort].failure = &fuzzerError{err.Error()}
-		return fuzzed, nil
+		return yield{failure: &fuzzerError{err.Error()}}, nil
 	}
 	ctx, stop := context.WithTimeout(ctx, left)
 	defer stop()
-	if h.MaxSteps == 0 && t[fuzzerShort].time == 0 {
+	if h.MaxSteps == 0 && allowed.time == 0 {
 		// The clock bounds this hunt anyway, so a target that is slow to fuzz need not starve the engine.
 		go func() {
 			select {
@@ -72,78 +69,42 @@ func (h *hybrid) fuzz(ctx context.Context, t turn, seeds corpus, engineDone <-ch
 			}
 		}()
 	}
-	for a, length := range []int{fuzzerShort: h.length, fuzzerLong: h.longest()} {
-		if t[a].work == 0 {
-			continue
-		}
-		starts := seeds.cut(length)
-		if length > h.length {
-			maps.Copy(starts, seeds.cut(h.InputBytes).stretched(length))
-		}
-		h.fuzzer.maxLength = length
-		fuzzed[a], err = h.fuzzer.runFor(ctx, t[a], starts.without(h.crashes))
-		if errors.As(err, &fuzzed[a].failure) {
-			return fuzzed, nil
-		} else if err != nil || h.FirstFinding && len(fuzzed[a].crashes) > 0 {
-			return fuzzed, err
-		}
-	}
-	return fuzzed, nil
+	return asFailure(h.fuzzer.run(ctx, seeds, seeds.names(), allowed.work))
 }
 
-// assess adds a turn's inputs to the corpus, and counts the edges that each arm was the first to reach.
-// Those of libFuzzer's inputs that reach one guide the engine.
-func (h *hybrid) assess(ctx context.Context, found [armCount]corpus) (edges [armCount]int, err error) {
-	all, names, finder := maps.Clone(h.unassessed), h.unassessed.without(h.crashes).names(), map[string]arm{}
-	for a := range armCount {
-		for _, name := range found[a].without(all).without(h.crashes).names() {
-			all[name], names, finder[name] = found[a][name], append(names, name), a
-		}
+// asFailure lets the hunt go on without a fuzzer that cannot start.
+func asFailure(fuzzed yield, err error) (yield, error) {
+	if errors.As(err, &fuzzed.failure) {
+		return fuzzed, nil
 	}
-	// Where the engine has finished, the few inputs that are left to judge are not worth a process.
-	if h.evidence.Fuzzing == nil || h.fuzzerFailed() || h.whole() && len(finder) <= largeCorpus || ctx.Err() != nil {
-		maps.Copy(h.corpus, all)
-		h.unassessed = all
-		h.guide(found[fuzzerShort])
-		h.guide(found[fuzzerLong])
+	return fuzzed, err
+}
+
+// assess gives the fuzzer the engine's inputs, and counts the edges that each arm was the first to reach.
+// The longer inputs that reach one guide the search within the bound.
+func (h *hybrid) assess(ctx context.Context, leads [armCount]corpus) (edges [armCount]int, err error) {
+	var names []string
+	for _, some := range leads {
+		maps.Copy(h.unassessed, some)
+		names = append(names, some.without(h.crashes).names()...)
+	}
+	if h.evidence.Fuzzing == nil || h.fuzzerIsOut() || h.whole() || ctx.Err() != nil {
 		return edges, nil
 	}
-	start := time.Now()
-	sorted, err := h.fuzzer.distilInOrder(ctx, all, names)
-	if err != nil {
-		return edges, err
-	}
-	if len(names) >= measurableInputs {
-		h.inputTime = time.Since(start) / time.Duration(len(names))
-	}
-	for _, name := range names {
-		fresh := slices.DeleteFunc(sorted.edges[name], func(edge int) bool { return h.edges[edge] })
-		for _, edge := range fresh {
-			h.edges[edge] = true
+	judged, err := asFailure(h.fuzzer.run(ctx, h.unassessed, names, 0))
+	for a, some := range leads {
+		for name, input := range some {
+			if edges[a] += judged.worth[name]; arm(a) == engineLong && judged.mayGuide(name) {
+				h.guide(corpus{name: input})
+			}
 		}
-		a, isNew := finder[name]
-		if isNew {
-			edges[a] += len(fresh)
-		}
-		// The engine's build is not optimised, so its inputs may reach lines that share an edge here.
-		if _, isUseful := sorted.useful[name]; isUseful || a >= engineShort {
-			h.corpus[name] = all[name]
-		}
-		if _, isUnjudged := sorted.unjudged[name]; isNew && a != engineShort && (len(fresh) > 0 || isUnjudged) {
-			h.guide(corpus{name: all[name]})
-		}
+		h.unassessed = h.unassessed.without(some.without(judged.unjudged))
 	}
-	h.unassessed = corpus{}
-	// Without value profiles few inputs are dropped, which on the clock does not repay a slow run of them all.
-	isDear := h.MaxSteps == 0 && !h.fuzzer.profilesValues && h.corpusTime() > leastTurn/4
-	if err := h.absorb(yield{crashes: sorted.crashes}); err != nil || isDear || len(h.corpus) <= max(largeCorpus, 2*h.thinnedTo) {
-		return edges, err
-	}
-	_, err = h.thin(ctx)
-	return edges, err
+	return edges, errors.Join(err, h.absorb(judged))
 }
 
-// runGiven runs each of the user's inputs once, whole, where the turns would cut some or drown in them.
+// runGiven runs each of the user's inputs once, whole, where the engine would cut some or drown in them.
+// It drops those that add nothing to shorter ones.
 func (h *hybrid) runGiven(ctx context.Context) error {
 	if len(h.given) <= largeCorpus && len(h.given.longerThan(h.longest())) == 0 {
 		return nil
@@ -153,22 +114,20 @@ func (h *hybrid) runGiven(ctx context.Context) error {
 		return nil // the first turn meets the same failure, and reports it
 	}
 	h.excuseBuild(start)
-	sorted, err := h.thin(ctx)
-	if err != nil || ctx.Err() != nil {
+	judged, err := asFailure(h.fuzzer.judge(ctx, h.given))
+	if err != nil || ctx.Err() != nil || judged.failure != nil {
 		return err
 	}
-	h.short.guides, h.long.guides, h.unassessed = corpus{}, corpus{}, maps.Clone(sorted.guides)
-	h.guide(sorted.guides)
-	return h.tryNatively(sorted.unjudged.without(h.crashes), outcome.FromCorpus)
-}
-
-// thin drops the inputs that add nothing to shorter ones.
-func (h *hybrid) thin(ctx context.Context) (distilled, error) {
-	sorted, err := h.fuzzer.distil(ctx, h.corpus.without(h.crashes))
-	if err != nil || ctx.Err() != nil {
-		return sorted, err
+	h.short.guides, h.long.guides, h.unassessed = corpus{}, corpus{}, corpus{}
+	for name, input := range h.given {
+		if !judged.mayBeUseful(name) {
+			delete(h.corpus, name)
+		} else if judged.mayGuide(name) {
+			h.guide(corpus{name: input})
+		}
 	}
-	maps.Copy(sorted.useful, sorted.guides)
-	h.corpus, h.thinnedTo = sorted.useful, len(sorted.useful)
-	return sorted, h.absorb(yield{crashes: sorted.crashes})
+	if err := h.absorb(judged); err != nil {
+		return err
+	}
+	return h.tryNatively(judged.unjudged.without(h.crashes), outcome.FromCorpus)
 }

@@ -2,12 +2,9 @@ package fuzz
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"maps"
-	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -16,31 +13,49 @@ import (
 	"rules_hunt/tools/internal/replay"
 )
 
-// fuzzer runs a binary from BuildFuzzer. That goes on after most failures, and saves an input for each
-// place that fails: see runtime/fuzzer.
+// fuzzer runs a binary from BuildFuzzer: see runtime/fuzzer. That goes on after most failures, saves an input
+// for each place that fails, and keeps what it has learnt in files, from which its next process goes on.
 type fuzzer struct {
 	binary         string // an absolute path
-	maxLength      int    // of the inputs that it makes and takes in the current turn
-	dictionary     []byte
-	moduleWords    int // how many of its words came from the module
+	folder         string // the only one to which it may write
+	longest        int    // of the inputs that it makes
+	words          dictionary
 	setting        replay.Setting
 	leaks          bool
 	stopsAtFailure bool
-	profilesValues bool // an input that comes closer to passing a comparison counts as new
-	scratch        string
-	pooled         corpus // the inputs that have files
 
-	starts int             // each start has the next seed
+	starts int             // each start has the next random seed
 	stalls int             // how many processes in a row have soon hung or filled their memory
 	saved  map[string]bool // the names under which it has saved failing inputs
+	queue  map[int][]byte  // the entries that are mutants, by their number
 }
 
-// yield is what libFuzzer did in one turn.
+func newFuzzer(setting replay.Setting, scratch string) *fuzzer {
+	return &fuzzer{setting: setting, folder: filepath.Join(scratch, "fuzzer"), saved: map[string]bool{}, queue: map[int][]byte{}}
+}
+
+// yield is what the fuzzer did in one turn.
 type yield struct {
-	found, crashes corpus
-	runs           uint64 // beside those of the seeds
-	ended          bool   // the process made all its runs
-	failure        *fuzzerError
+	// worth has each seed that did something new, with its count of new edges.
+	worth map[string]int
+	// unjudged seeds came after too many that ended the process.
+	unjudged corpus
+	guides   corpus // the mutants that reached a new edge
+	edges    int    // how many they reached
+	crashes  corpus
+	runs     uint64 // beside those of the seeds
+	failure  *fuzzerError
+}
+
+func (y yield) mayBeUseful(seed string) bool {
+	_, isUseful := y.worth[seed]
+	_, isUnjudged := y.unjudged[seed]
+	return isUseful || isUnjudged
+}
+
+func (y yield) mayGuide(seed string) bool {
+	_, isUnjudged := y.unjudged[seed]
+	return y.worth[seed] > 0 || isUnjudged
 }
 
 // mostStarts ends a turn early: what has ended that many processes would end the next too.
@@ -52,45 +67,69 @@ func (f *fuzzer) isStuck() bool { return f.stalls >= 2 }
 // snapshot is a copy to go back to.
 func (f *fuzzer) snapshot() fuzzer {
 	before := *f
-	before.saved = maps.Clone(f.saved)
+	before.saved, before.queue = maps.Clone(f.saved), maps.Clone(f.queue)
 	return before
 }
 
-// runFor is run within a stint.
-func (f *fuzzer) runFor(ctx context.Context, allowed stint, seeds corpus) (yield, error) {
-	if allowed.time > 0 {
-		var stop context.CancelFunc
-		ctx, stop = context.WithTimeout(ctx, allowed.time)
-		defer stop()
-	}
-	return f.run(ctx, seeds, allowed.work)
+// forget has the next process start from its seeds alone.
+func (f *fuzzer) forget() error {
+	clear(f.queue)
+	return os.RemoveAll(f.folder)
 }
 
-// run tries the seeds, and then makes that many runs. If the process dies, it is started again.
-func (f *fuzzer) run(ctx context.Context, seeds corpus, runs uint64) (yield, error) {
-	total := yield{found: corpus{}, crashes: corpus{}}
-	seeds = maps.Clone(seeds)
-	for start := 0; start < mostStarts && !f.isStuck(); start++ {
-		one, err := f.start(ctx, seeds.without(total.crashes), runs-total.runs)
+// mutants are those that it has kept.
+func (f *fuzzer) mutants() corpus {
+	kept := corpus{}
+	for _, input := range f.queue {
+		kept.add(input)
+	}
+	return kept
+}
+
+// judge runs each input once, the shortest first.
+func (f *fuzzer) judge(ctx context.Context, inputs corpus) (yield, error) {
+	return f.run(ctx, inputs, inputs.names(), 0)
+}
+
+// run tries the named seeds in order, and then that many mutants. If the process dies, it is started again.
+func (f *fuzzer) run(ctx context.Context, seeds corpus, names []string, mutants uint64) (yield, error) {
+	total := yield{worth: map[string]int{}, unjudged: corpus{}, guides: corpus{}, crashes: corpus{}}
+	guiding := map[int]bool{}
+	for start := 0; start < mostStarts && !f.isStuck() && (len(names) > 0 || total.runs < mutants); start++ {
+		did, err := f.start(ctx, seeds.list(names), mutants-total.runs)
 		if err != nil {
 			return total, err
 		}
-		maps.Copy(seeds, one.found)
-		maps.Copy(total.found, one.found)
-		maps.Copy(total.crashes, one.crashes)
-		if total.runs += one.runs; total.runs >= runs || one.ended || f.stopsAtFailure && len(one.crashes) > 0 || ctx.Err() != nil {
+		for _, entry := range did.found {
+			if 0 <= entry.Seed && int(entry.Seed) < len(names) {
+				total.worth[names[entry.Seed]] = int(entry.NewEdges)
+				continue
+			}
+			f.queue[int(entry.Number)], total.edges = entry.input, total.edges+int(entry.NewEdges)
+			if entry.NewEdges > 0 {
+				guiding[int(entry.Number)] = true
+			}
+		}
+		maps.Copy(total.crashes, did.crashes)
+		names, total.runs = names[min(did.SeedsTaken, uint64(len(names))):], min(mutants, total.runs+did.Mutants)
+		if f.stopsAtFailure && len(did.crashes) > 0 || ctx.Err() != nil {
 			break
 		}
+	}
+	for number := range guiding { // each is by now as short as the fuzzer could make it
+		total.guides.add(f.queue[number])
+	}
+	for _, name := range names {
+		total.unjudged[name] = seeds[name]
 	}
 	return total, nil
 }
 
-// steadyFlags keep the clock and the machine from steering libFuzzer.
+// steadyFlags keep the clock and the machine from steering libFuzzer, and leave the choice of inputs to runtime/fuzzer.
 var steadyFlags = []string{
-	"-reload=0", "-purge_allocator_interval=-1", "-report_slow_units=1000000",
+	"-reload=0", "-purge_allocator_interval=-1", "-report_slow_units=1000000", "-seed=1",
 	"-timeout=10", "-rss_limit_mb=2560", "-close_fd_mask=3", "-verbosity=0", "-print_funcs=0",
-	// The turns set the length, and growing it slowly as well would only delay the long inputs.
-	"-len_control=0",
+	"-len_control=0", "-entropic=0", "-cross_over=0", "-artifact_prefix=../" + crashFolder + "/",
 }
 
 func (f *fuzzer) environment() []string {
@@ -108,48 +147,49 @@ func (f *fuzzer) environment() []string {
 		"UBSAN_OPTIONS=symbolize=0:"+recovery)
 }
 
-func (f *fuzzer) start(ctx context.Context, seeds corpus, runs uint64) (yield, error) {
+// A process is what one start of the binary did.
+type process struct {
+	progress
+	found   []announcement
+	crashes corpus
+}
+
+func (f *fuzzer) start(ctx context.Context, seeds [][]byte, mutants uint64) (did process, err error) {
 	f.starts++
-	dir := filepath.Join(f.scratch, fmt.Sprintf("fuzzer%d", f.starts))
-	defer os.RemoveAll(dir)
-	args, err := f.stage(dir, seeds)
-	if err != nil {
-		return yield{}, err
+	room := max(1, f.longest)
+	asked := request{MostMutants: mutants, Longest: uint64(room), Random: uint64(f.starts)}
+	if err := stage(f.folder, asked, seeds, f.words.list); err != nil {
+		return did, err
 	}
-	// libFuzzer counts the seeds among its runs.
-	args = append(args, fmt.Sprintf("-seed=%d", f.starts), fmt.Sprintf("-runs=%d", min(runs+uint64(len(seeds)), math.MaxInt32)))
-	if f.profilesValues {
-		args = append(args, "-use_value_profile=1")
+	for _, seed := range seeds {
+		room = max(room, len(seed))
 	}
+	flags := []string{fmt.Sprintf("-max_len=%d", room), "-detect_leaks=" + map[bool]string{true: "1", false: "0"}[f.leaks]}
 	log := &proc.Tail{Size: 4 << 10}
-	cmd := f.command(ctx, dir, args...)
-	cmd.Stderr = log
+	cmd := proc.Command(ctx, time.Second, f.binary, append(flags, steadyFlags...)...)
+	cmd.Args[0] = "fuzzer" // the arguments' length moves the stack
+	cmd.Dir, cmd.Env, cmd.Stderr = filepath.Join(f.folder, workFolder), f.environment(), log
 	runErr := f.setting.Run(cmd)
 
-	counter, err := os.ReadFile(filepath.Join(dir, runsFile))
-	if err != nil {
-		return yield{}, err
+	if did.progress, did.found, err = collect(f.folder); err != nil {
+		return did, err
 	}
-	made := binary.LittleEndian.Uint64(counter)
-	if made == 0 && runErr != nil && ctx.Err() == nil {
-		return yield{}, &fuzzerError{strings.TrimSpace(fmt.Sprintf("%s\n(%v)", strings.TrimSpace(log.String()), runErr))}
+	if did.Runs == 0 && runErr != nil && ctx.Err() == nil {
+		return did, &fuzzerError{strings.TrimSpace(fmt.Sprintf("%s\n(%v)", strings.TrimSpace(log.String()), runErr))}
 	}
-	result := yield{found: corpus{}, runs: min(runs, made-min(made, uint64(len(seeds)))), ended: runErr == nil}
 	const timedOut, outOfMemory, fewRuns = 70, 71, 1000
-	if status := cmd.ProcessState.ExitCode(); result.runs < fewRuns && (status == timedOut || status == outOfMemory) {
+	if status := cmd.ProcessState.ExitCode(); did.Mutants < fewRuns && (status == timedOut || status == outOfMemory) {
 		f.stalls++
-	} else {
+	} else if mutants > 0 {
 		f.stalls = 0
 	}
-	if result.crashes, err = f.newCrashes(dir); err != nil {
-		return result, err
-	}
-	return result, result.found.addFiles(filepath.Join(dir, "found"))
+	did.crashes, err = f.newCrashes()
+	return did, err
 }
 
 // newCrashes reads the failing inputs of a process, but for those of places that had failed before.
-func (f *fuzzer) newCrashes(dir string) (corpus, error) {
-	inputs, err := ReadInputs([]string{filepath.Join(dir, "crashes")})
+func (f *fuzzer) newCrashes() (corpus, error) {
+	inputs, err := ReadInputs([]string{filepath.Join(f.folder, crashFolder)})
 	crashes := corpus{}
 	for _, input := range inputs {
 		name := filepath.Base(input.Path)
@@ -163,55 +203,7 @@ func (f *fuzzer) newCrashes(dir string) (corpus, error) {
 	return crashes, err
 }
 
-// runsFile holds the count of runs, which the binary keeps.
-const runsFile = "runs"
-
-// command runs the binary in a folder that stage has filled.
-func (f *fuzzer) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	args = append(args, fmt.Sprintf("-max_len=%d", f.maxLength), "-detect_leaks="+map[bool]string{true: "1", false: "0"}[f.leaks])
-	cmd := proc.Command(ctx, time.Second, f.binary, append(args, steadyFlags...)...)
-	cmd.Args[0] = "fuzzer" // the arguments' length moves the stack
-	cmd.Dir, cmd.Env = filepath.Join(dir, "work"), f.environment()
-	return cmd
-}
-
 // fuzzerError says that libFuzzer cannot run the target at all.
 type fuzzerError struct{ detail string }
 
 func (e *fuzzerError) Error() string { return "libFuzzer cannot run this target: " + e.detail }
-
-// pool is where a process finds its seeds. All share it, as writing thousands of files again would take much of a turn.
-const pool = "../../seeds/"
-
-// stage fills the fuzzer's folder, and returns the arguments that name its files.
-func (f *fuzzer) stage(dir string, seeds corpus) ([]string, error) {
-	for _, name := range []string{"work", "found", "crashes"} {
-		if err := os.MkdirAll(filepath.Join(dir, name), 0o755); err != nil {
-			return nil, err
-		}
-	}
-	if err := os.WriteFile(filepath.Join(dir, runsFile), make([]byte, 8), 0o644); err != nil {
-		return nil, err
-	}
-	args := []string{"../found", "-artifact_prefix=../crashes/"}
-	if len(f.dictionary) > 0 {
-		args = append(args, "-dict=../dictionary")
-		if err := os.WriteFile(filepath.Join(dir, "dictionary"), f.dictionary, 0o644); err != nil {
-			return nil, err
-		}
-	}
-	if len(seeds) == 0 {
-		return args, nil
-	}
-	if f.pooled == nil {
-		f.pooled = corpus{}
-	}
-	unwritten := seeds.without(f.pooled)
-	if err := unwritten.write(filepath.Join(dir, "work", pool)); err != nil {
-		return nil, err
-	}
-	maps.Copy(f.pooled, unwritten)
-	// Given a folder, libFuzzer would take the seeds in the file system's order.
-	list := pool + strings.Join(seeds.names(), ","+pool)
-	return append(args, "-seed_inputs=@../seed-list"), os.WriteFile(filepath.Join(dir, "seed-list"), []byte(list), 0o644)
-}

@@ -11,13 +11,14 @@ import (
 
 func TestATargetThatHangsAtOnceIsNotStartedAgainAndAgain(t *testing.T) {
 	for status, want := range map[int]int{70: 2, 71: 2, 1: 2 * mostStarts} {
-		f := &fuzzer{binary: filepath.Join(t.TempDir(), "fuzzer"), scratch: t.TempDir(), setting: replay.Setting{Unconfined: true}}
-		oneRun := fmt.Sprintf("#!/bin/sh\nprintf '\\1\\0\\0\\0\\0\\0\\0\\0' >../%s\nexit %d\n", runsFile, status)
+		f := newFuzzer(replay.Setting{Unconfined: true}, t.TempDir())
+		f.binary = filepath.Join(t.TempDir(), "fuzzer")
+		oneRun := fmt.Sprintf("#!/bin/sh\nprintf '%%24s\\1%%23s' '' '' | /usr/bin/tr ' ' '\\0' >../%s\nexit %d\n", controlFile, status)
 		if err := os.WriteFile(f.binary, []byte(oneRun), 0o755); err != nil {
 			t.Fatal(err)
 		}
 		for range 2 {
-			if _, err := f.run(t.Context(), corpus{}, leastRuns); err != nil {
+			if _, err := f.run(t.Context(), nil, nil, leastRuns); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -32,13 +32,14 @@ func (t *Target) Minimise(ctx context.Context, binary string, kept, candidates [
 	}
 	all := maps.Clone(old)
 	maps.Copy(all, fresh)
-	f := &fuzzer{binary: binary, setting: t.Setting, scratch: scratch, saved: map[string]bool{}}
-	sorted, err := f.distilInOrder(ctx, all, slices.Concat(old.names(), fresh.names()))
+	f := newFuzzer(t.Setting, scratch)
+	f.binary = binary
+	judged, err := f.run(ctx, all, slices.Concat(old.names(), fresh.names()), 0)
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(sorted.useful, sorted.guides)
-	return sorted.useful.without(old), ctx.Err()
+	maps.DeleteFunc(fresh, func(name string, _ []byte) bool { return !judged.mayBeUseful(name) })
+	return fresh, ctx.Err()
 }
 
 // InputName is the name under which libFuzzer saves an input.

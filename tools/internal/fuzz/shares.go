@@ -1,12 +1,11 @@
 package fuzz
 
-// An arm is one of the four searches among which a hybrid hunt divides its budget.
+// An arm is one of the three searches among which a hybrid hunt divides its budget.
 type arm int
 
-// The long arms take inputs past the bound. Where two reach the same new code, the earlier gets the credit.
+// The long one takes inputs past the bound, as the fuzzer does. Where two reach the same new code, the earlier gets the credit.
 const (
-	fuzzerShort arm = iota
-	fuzzerLong
+	fuzzing arm = iota
 	engineShort
 	engineLong
 	armCount
@@ -14,9 +13,9 @@ const (
 
 var (
 	// leastShares keep each arm going, however little it gains. What they leave follows the gains.
-	leastShares = [armCount]float64{fuzzerShort: 0.3, fuzzerLong: 0.05, engineShort: 0.08, engineLong: 0.02}
+	leastShares = [armCount]float64{fuzzing: 0.35, engineShort: 0.08, engineLong: 0.02}
 	// idleGains divide that rest once nothing gains: the engine may yet finish.
-	idleGains = [armCount]float64{fuzzerShort: 0.4, engineShort: 0.6}
+	idleGains = [armCount]float64{fuzzing: 0.4, engineShort: 0.6}
 )
 
 // headStart favours libFuzzer for a turn after its first. Its true count of edges then would do so for many turns.

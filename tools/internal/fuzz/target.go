@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,6 +29,7 @@ import (
 // The files of an imported target's folder.
 const (
 	targetFile   = "target.json"
+	planFile     = "plan.json" // only during the import
 	targetModule = "target.bc"
 	driverSource = "driver.c"
 	huntDriver   = "driver.hunt.bc"
@@ -70,12 +72,7 @@ func Import(ctx context.Context, tools toolchain.Toolchain, opts ImportOptions) 
 		return nil, fmt.Errorf("no entry point: no C or C++ source defines %s or main", starts[0])
 	}
 	t.Setting.Libraries = t.Code.SharedLibraries()
-	module, err := pipeline.Join(ctx, tools, t.Code.Modules())
-	if err != nil {
-		return nil, err
-	}
-	t.Code.ApplyWraps(module, fuzzimport.HuntWrap)
-	if t.Plan, err = fuzzimport.NewPlan(opts.Options, fuzzimport.Inspect(module)); err != nil {
+	if err := t.trim(ctx, tools, opts.Options); err != nil {
 		return nil, err
 	}
 	if err := t.writeSources(opts); err != nil {
@@ -88,7 +85,6 @@ func Import(ctx context.Context, tools toolchain.Toolchain, opts ImportOptions) 
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return pipeline.Trim(ctx, tools, module, t.Plan.Roots(), t.path(targetModule)) })
 	for build, out := range builds {
 		driver := t.driver(build)
 		group.Go(func() error {
@@ -96,6 +92,35 @@ func Import(ctx context.Context, tools toolchain.Toolchain, opts ImportOptions) 
 		})
 	}
 	return t, group.Wait()
+}
+
+// trim makes the plan, and writes as much of the code as that can reach.
+func (t *Target) trim(ctx context.Context, tools toolchain.Toolchain, options fuzzimport.Options) error {
+	if err := os.MkdirAll(t.Dir, 0o755); err != nil {
+		return err
+	}
+	type trimming struct {
+		Options fuzzimport.Options
+		Wrapped []string
+	}
+	plan, outputs := t.path(planFile), []string{t.path(planFile), t.path(targetModule)}
+	err := pipeline.Remember(tools, trimming{options, t.Code.Wrapped()}, t.Code.Modules(), outputs, func() error {
+		module, err := pipeline.Join(ctx, tools, t.Code.Modules())
+		if err != nil {
+			return err
+		}
+		t.Code.ApplyWraps(module, fuzzimport.HuntWrap)
+		made, err := fuzzimport.NewPlan(options, fuzzimport.Inspect(module))
+		if err != nil {
+			return err
+		}
+		text, err := json.Marshal(made)
+		return errors.Join(err, outdir.WriteFile(plan, text), pipeline.Trim(ctx, tools, module, made.Roots(), t.path(targetModule)))
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(readJSON(plan, &t.Plan), os.Remove(plan))
 }
 
 func (t *Target) writeSources(opts ImportOptions) error {
@@ -114,9 +139,6 @@ func (t *Target) writeSources(opts ImportOptions) error {
 	}
 	description, err := json.Marshal(t)
 	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(t.Dir, 0o755); err != nil {
 		return err
 	}
 	for name, content := range map[string][]byte{driverSource: driver, fuzzimport.ShimName: shim, targetFile: description} {

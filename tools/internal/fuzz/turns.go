@@ -13,14 +13,9 @@ const (
 	stepsPerRun = 200
 	// leastRuns is libFuzzer's share of a hunt that the engine finishes at once.
 	leastRuns = 20_000
-	// firstLength is where libFuzzer starts on the clock. Short inputs run faster, and keep long ones out of the corpus.
-	firstLength = 16
-	// A turn on the clock takes a third of the time gone by, but at least leastTurn, and turnsPerCorpusRun times
-	// what one run of the corpus takes, as each process starts with that.
-	turnsPerCorpusRun = 12
-	leastTurn         = time.Second
-	leastStint        = time.Second / 2
-	unlimited         = math.MaxInt64
+	// A turn on the clock takes a third of the time gone by, but at least leastTurn.
+	leastTurn = time.Second
+	unlimited = math.MaxInt64
 )
 
 // A stint is what one arm may do in one turn. It does nothing without work.
@@ -55,14 +50,9 @@ func (h *hybrid) alternate(ctx context.Context) error {
 			if _, err := h.play(ctx, turn{engineShort: {work: steps}}); err != nil || h.mustStop(ctx) {
 				return err
 			}
-			next = turn{engineLong: {work: min(steps, first)}}
-			if h.MaxSteps == 0 && !h.whole() {
-				next[fuzzerShort].work, h.length, h.savedTime = leastRuns, min(firstLength, h.length), leastStint
-			} else if h.goesLong() || h.whole() || left == 0 {
-				next[fuzzerLong].work = leastRuns
-			}
+			next = turn{engineLong: {work: min(steps, first)}, fuzzing: {work: leastRuns}}
 		case h.whole():
-			next = turn{engineLong: {work: steps / 2}, fuzzerLong: {work: steps * cost / stepsPerRun / 2}}
+			next = turn{engineLong: {work: steps / 2}, fuzzing: {work: steps * cost / stepsPerRun / 2}}
 		case h.MaxSteps > 0:
 			next = h.countedTurn(shares, steps)
 		default:
@@ -73,57 +63,41 @@ func (h *hybrid) alternate(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if !wasWhole && h.whole() && !h.hasFuzzedLongest { // libFuzzer's work in that turn was dropped, or was on short inputs
-			if _, err := h.play(ctx, turn{fuzzerLong: {work: leastRuns}}); err != nil {
+		if !wasWhole && h.whole() && h.evidence.Fuzzing == nil { // the fuzzer's work in that turn was dropped
+			if _, err := h.play(ctx, turn{fuzzing: {work: leastRuns}}); err != nil {
 				return err
 			}
 		}
 		if number > 1 {
-			h.learn(edges, shares)
-		} else if h.MaxSteps == 0 && edges[fuzzerShort] > 0 {
-			h.gains[fuzzerShort] = headStart
+			h.gains.note(edges, shares)
+		} else if h.MaxSteps == 0 && edges[fuzzing] > 0 {
+			h.gains[fuzzing] = headStart
 		}
 		gainsLong := h.long.isOpen() && h.linesCovered() > before
-		if h.mustStop(ctx) || h.timeLeft() <= 0 || left == 0 || h.whole() && !gainsLong || !h.whole() && h.short.ended && h.fuzzerFailed() {
+		if h.mustStop(ctx) || h.timeLeft() <= 0 || left == 0 || h.whole() && !gainsLong || !h.whole() && h.short.ended && h.fuzzerIsOut() {
 			return nil
 		}
-	}
-}
-
-// learn adapts the next turn to what the last one gained.
-func (h *hybrid) learn(edges [armCount]int, shares [armCount]float64) {
-	h.gains.note(edges, shares)
-	stalled := edges[fuzzerShort] == 0
-	// Short inputs vary faster, and values that come closer to a comparison's flood the corpus.
-	h.fuzzer.profilesValues = stalled && !h.fuzzer.profilesValues
-	if stalled || edges[fuzzerLong] > 0 || h.length < h.InputBytes {
-		h.length = min(2*h.length, h.longest())
 	}
 }
 
 // countedTurn gives the same work on every machine. The engine gets its steps within the bound, as the
 // budget promises, and each other arm gets work in proportion.
 func (h *hybrid) countedTurn(shares [armCount]float64, steps uint64) (t turn) {
-	most := [armCount]float64{fuzzerShort: 2, fuzzerLong: 0.5, engineShort: 1, engineLong: 0.25}
+	most := [armCount]float64{fuzzing: 2.5, engineShort: 1, engineLong: 0.25}
 	for a := range armCount {
 		t[a].work = max(1, uint64(float64(steps)*min(shares[a]/shares[engineShort], most[a])))
 	}
-	for _, a := range []arm{fuzzerShort, fuzzerLong} {
-		t[a].work = max(1, t[a].work*h.Engine.Traits().StepCost/stepsPerRun)
-	}
-	if !h.goesLong() {
-		t[fuzzerLong] = stint{}
-	}
+	t[fuzzing].work = max(1, t[fuzzing].work*h.Engine.Traits().StepCost/stepsPerRun)
 	return t
 }
 
 // timedTurn divides a stretch of time. With a second worker, each side has all of it.
 func (h *hybrid) timedTurn(shares [armCount]float64) (t turn) {
-	span := max(leastTurn, time.Since(h.started)/3, turnsPerCorpusRun*h.corpusTime())
+	span := max(leastTurn, time.Since(h.started)/3)
 	if left := h.timeLeft(); left < span*3/2 {
 		span = max(left, time.Millisecond)
 	}
-	isIdle := [armCount]bool{h.fuzzerFailed(), h.fuzzerFailed() || !h.goesLong(), h.short.ended, h.long.ended || !h.goesLong()}
+	isIdle := [armCount]bool{h.fuzzerIsOut(), h.short.ended, h.long.ended || !h.goesLong()}
 	var totals [2]float64
 	core := func(a arm) int {
 		if h.Workers > 1 && a >= engineShort {
@@ -141,19 +115,8 @@ func (h *hybrid) timedTurn(shares [armCount]float64) (t turn) {
 			t[a] = stint{work: math.MaxInt32, time: max(time.Millisecond, time.Duration(float64(span)*shares[a]/totals[core(a)]))}
 		}
 	}
-	// A process needs time to start and run its seeds, so the least arm saves up for its turns.
-	if long := &t[fuzzerLong]; long.work > 0 {
-		if h.savedTime += long.time; h.savedTime < leastStint {
-			*long = stint{}
-		} else {
-			long.time, h.savedTime = h.savedTime, 0
-		}
-	}
 	return t
 }
-
-// corpusTime estimates one native run of each input of the corpus.
-func (h *hybrid) corpusTime() time.Duration { return h.inputTime * time.Duration(len(h.corpus)) }
 
 func (h *hybrid) whole() bool { return h.decisive != nil && h.decisive.Whole() }
 
@@ -161,6 +124,6 @@ func (h *hybrid) mustStop(ctx context.Context) bool {
 	return ctx.Err() != nil || h.FirstFinding && (h.failed() || h.short.hasDefect || h.long.hasDefect)
 }
 
-func (h *hybrid) fuzzerFailed() bool {
+func (h *hybrid) fuzzerIsOut() bool {
 	return h.fuzzer.isStuck() || h.evidence.Fuzzing != nil && h.evidence.Fuzzing.Failure != ""
 }
