@@ -94,6 +94,11 @@ func (d *decoder) floatClass(v llvm.Value) {
 			answer := d.choose(1, negative, code.Literal(wanted>>class.negative&1), code.Literal(wanted>>class.positive&1))
 			result = d.choose(1, d.binary(code.Ule, width, class.from, magnitude), answer, result)
 		}
+		if width == 80 { // LLVM counts an integer bit that contradicts the exponent as a NaN of neither kind
+			isSmall := d.binary(code.Ult, width, magnitude, d.bit(exponent, width))
+			lacksBit := d.binary(code.Eq, width, d.binary(code.And, width, a[i], d.bit(63, width)), code.Literal(0))
+			result = d.choose(1, d.binary(code.Xor, 1, isSmall, lacksBit), code.Literal(wanted&(wanted>>1)&1), result)
+		}
 		return result
 	})
 }

@@ -54,11 +54,17 @@ func (f format) decode(bits *big.Int) number {
 	n := number{negative: bits.Bit(f.storedBits()+f.exponentBits) == 1}
 	exponent := int(new(big.Int).Rsh(bits, uint(f.storedBits())).Int64()) & f.topExponent()
 	significand := new(big.Int).Mod(bits, power(f.precision-1))
+	leadingOne := exponent > 0
+	if f.explicitOne {
+		if leadingOne = bits.Bit(f.precision-1) == 1; exponent > 0 && !leadingOne {
+			return invalid // the processor refuses such an operand
+		}
+	}
 	if exponent == f.topExponent() {
 		n.nan, n.infinite = significand.Sign() != 0, significand.Sign() == 0
 		return n
 	}
-	if exponent > 0 {
+	if leadingOne {
 		significand.SetBit(significand, f.precision-1, 1)
 	}
 	if n.negative {

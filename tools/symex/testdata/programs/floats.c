@@ -17,8 +17,28 @@ static void concrete(void) {
   CHECK((unsigned long)HIDE(1e19) == 10000000000000000000UL && (float)HIDE(16777217) == 16777216);
 }
 
+static long double from_bits(unsigned short exponent, unsigned long significand) {
+  union {
+    unsigned long words[2];
+    long double number;
+  } both = {{HIDE(significand), HIDE(exponent)}};
+  return both.number;
+}
+
+// A long double stores its leading bit, so an input can hold one that contradicts its exponent.
+static void odd_encodings(void) {
+  long double refused[] = {from_bits(0xfff9, 0), from_bits(0x3fff, 1UL << 62), from_bits(0x7fff, 0)};
+  for (int i = 0; i < 3; i++) {
+    long double x = refused[i];
+    CHECK(x != x && !(x < 0) && !(x >= 0) && __builtin_isnan((double)(x + 1)));
+    CHECK(__builtin_isnan(x) && !__builtin_isnormal(x) && !__builtin_isinf(x) && !__builtin_isfinite(x));
+  }
+  CHECK(from_bits(0, 1UL << 63) == from_bits(1, 1UL << 63) && !__builtin_isnormal(from_bits(0, 1UL << 63)));
+}
+
 int main(void) {
   concrete();
+  odd_encodings();
   SYMBOLIC(float, x);
   FOUND(x * 2 == 7);  // want: found = 00006040
   CHECK(__builtin_isnan(x) || __builtin_fabsf(x) >= 0);
