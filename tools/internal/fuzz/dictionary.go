@@ -7,12 +7,14 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 var (
+	lineEnd          = regexp.MustCompile(`\r\n?|\n`)
 	dictionaryEntry  = regexp.MustCompile(`^[^"]*"((?:[^\\]|\\["\\]|\\x[0-9a-fA-F]{2})+)"$`)
 	dictionaryEscape = regexp.MustCompile(`\\x..|\\.`)
 )
@@ -34,11 +36,11 @@ func readDictionaries(paths []string) (dictionary, error) {
 		if err != nil {
 			return joined, fmt.Errorf("cannot read the dictionary: %w", err)
 		}
-		for i, line := range bytes.Split(text, []byte("\n")) {
-			if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' {
+		for i, line := range lineEnd.Split(string(text), -1) {
+			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 				continue
 			}
-			entry := dictionaryEntry.FindSubmatch(line)
+			entry := dictionaryEntry.FindSubmatch([]byte(line))
 			if entry == nil {
 				return joined, fmt.Errorf(`%s:%d: a dictionary's line is "word" or name="word", with \\, \" and \xNN as escapes`, path, i+1)
 			}

@@ -13,6 +13,7 @@ func TestADictionaryIsReadHoweverItWasSaved(t *testing.T) {
 	for name, test := range map[string]struct{ text, want, problem string }{
 		"beyond ASCII":     {text: `# words` + "\n" + `kw@1 = "é\"\\\x00"`, want: want},
 		"from Windows":     {text: "\uFEFF" + `"é\"\\\x00"` + "\r\n\r\n", want: want},
+		"from an old Mac":  {text: "# words\r\"a\"\r\"b\"\r", want: "a|b"},
 		"UTF-16":           {text: "\xff\xfe\"\x00a\x00\"\x00", want: "a"},
 		"Latin-1":          {text: "\"\xe9\"", want: "\xe9"},
 		"a long word":      {text: `"` + strings.Repeat("a", 65) + `"`, want: strings.Repeat("a", 65)},

@@ -42,7 +42,7 @@ func ReadSuppressions(file string) ([]Suppression, error) {
 		return nil, fmt.Errorf("cannot read the suppressions: %w", err)
 	}
 	var all []Suppression
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range lineEnd.Split(text, -1) {
 		if line = strings.TrimSpace(comment.ReplaceAllString(line, "")); line == "" {
 			continue
 		}
@@ -55,7 +55,10 @@ func ReadSuppressions(file string) ([]Suppression, error) {
 	return all, nil
 }
 
-var comment = regexp.MustCompile(`(^|\s)#.*`)
+var (
+	lineEnd = regexp.MustCompile(`\r\n?|\n`)
+	comment = regexp.MustCompile(`(^|\s)#.*`)
+)
 
 func parseSuppression(entry string) (Suppression, error) {
 	word, pattern, _ := strings.Cut(entry, ":")

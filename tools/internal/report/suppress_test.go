@@ -25,6 +25,7 @@ func TestWhatASuppressionAccepts(t *testing.T) {
 		"arith:share": true, "*:sh*": true, "arith:src/*": true, "arith:prog.osp": true, "arith:./src/prog.osp": true,
 		"arith:" + printed.Findings[0].Fingerprint:           true,
 		"\uFEFF# known\r\n\r\n arith : share  # for now\r\n": true,
+		"# known\rarith:share\rarith:sh*\r":                  true,
 		"\xff\xfe*\x00:\x00*\x00\r\x00\n\x00":                true,
 		"memory:share":                                       false, "arith:shar": false, "arith:main": false, "arith:rog.osp": false, "arith:s.are": false,
 	} {
